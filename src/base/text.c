@@ -1,0 +1,72 @@
+#include "config.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static bool is_plain_ascii(char c)
+{
+	return c >= ' ' && c <= '~';
+}
+
+static bool is_showable(gunichar c)
+{
+	if (!g_unichar_validate(c))
+		return false;
+
+	const GUnicodeType type = g_unichar_type(c);
+
+	/* Format characters include those that reverse the direction of the text after them. */
+	return type != G_UNICODE_CONTROL && type != G_UNICODE_FORMAT &&
+	       type != G_UNICODE_LINE_SEPARATOR && type != G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+void text_append_escaped(GString *out, const char *raw)
+{
+	const char *pending = raw;
+	const char *at = raw;
+
+	while (*at) {
+		if (is_plain_ascii(*at)) {
+			at++;
+		} else if (is_showable(g_utf8_get_char_validated(at, -1))) {
+			at = g_utf8_next_char(at);
+		} else {
+			g_string_append_len(out, pending, at - pending);
+			g_string_append_printf(out, "\\x%02x", (unsigned char)*at);
+			pending = ++at;
+		}
+	}
+	g_string_append_len(out, pending, at - pending);
+}
+
+char *text_escape(const char *raw)
+{
+	GString *out = g_string_new(NULL);
+
+	text_append_escaped(out, raw);
+	return g_string_free(out, FALSE);
+}
+
+size_t text_width(const char *text)
+{
+	size_t width = 0;
+
+	for (; is_plain_ascii(*text); text++)
+		width++;
+	for (; *text; text = g_utf8_next_char(text)) {
+		const gunichar c = g_utf8_get_char(text);
+
+		if (!g_unichar_iszerowidth(c))
+			width += g_unichar_iswide(c) ? 2 : 1;
+	}
+	return width;
+}
+
+const char *text_basename(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}

@@ -1,0 +1,78 @@
+/*
+ * A recording as numbered events, in the order that perf applies them.
+ *
+ * A thread reads the input and never waits for the caller, who takes what is ready with
+ * recording_advance(). Nothing else changes a recording, so it needs no locks, and a file, a pipe
+ * and a live capture are one case. Events and their numbers never change once they are taken.
+ */
+#pragma once
+
+#include <time.h>
+
+#include "perfdata/info.h"
+
+typedef uint32_t event_id; /* from 1; 0 is "none", or the moment before the first event */
+
+struct recording;
+
+/* Files, directories, or "-" for standard input. Several are read as one sequence. */
+struct recording *recording_open(const char *const *paths, GError **error);
+
+/* Reads @fd, which it closes, to its end. @name is for messages. */
+struct recording *recording_open_stream(int fd, const char *name);
+
+/* @bytes must outlive the recording. */
+struct recording *recording_open_bytes(const void *bytes, size_t size, const char *name);
+
+void recording_free(struct recording *recording);
+
+/* Polls readable while recording_advance() has something to take. */
+int recording_wakeup_fd(const struct recording *recording);
+
+/* Takes the next batch of events, without waiting. False if none is ready. */
+bool recording_advance(struct recording *recording);
+
+/* Whether the input has ended and all of it is taken. */
+bool recording_is_complete(const struct recording *recording);
+
+/* Why the input cannot be read, or NULL. Set when the recording becomes complete. */
+const GError *recording_error(const struct recording *recording);
+
+/* Damage, as translated and escaped messages that name the byte offset. Only grows. */
+const GPtrArray *recording_warnings(const struct recording *recording);
+
+struct recording_source {
+	const char *name;
+	const char *form;      /* "file", "pipe" or "directory" */
+	bool compressed;       /* by perf record -z, or by a wrapper */
+	bool cut_short;        /* the recorder was killed, or the copy is incomplete */
+	uint64_t bytes_read;   /* so far */
+	uint64_t bytes_total;  /* 0 for a stream */
+	struct timespec saved; /* the file's last change; 0 for a stream */
+};
+
+const struct recording_source *recording_source(const struct recording *recording);
+const struct recording_info *recording_info(const struct recording *recording);
+
+unsigned recording_attr_count(const struct recording *recording);
+const struct attr *recording_attr(const struct recording *recording, unsigned index);
+
+/* The events taken so far are 1 to this. */
+event_id recording_count(const struct recording *recording);
+
+/* How many of them have this PERF_RECORD_* type. */
+uint64_t recording_type_count(const struct recording *recording, uint32_t type);
+
+void recording_read(const struct recording *recording, event_id event, struct record *out);
+
+/* The event's whole record, as it was written. */
+struct cursor recording_bytes(const struct recording *recording, event_id event);
+
+/* The newest time up to and including @event, which never decreases. 0 before the first time. */
+uint64_t recording_clock(const struct recording *recording, event_id event);
+
+/* The last event whose clock is at most @time; 0 if there is none. */
+event_id recording_event_at(const struct recording *recording, uint64_t time);
+
+/* The first event after the initial snapshot; 0 while there is none. */
+event_id recording_first_timed(const struct recording *recording);

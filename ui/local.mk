@@ -1,0 +1,8 @@
+bin_PROGRAMS = mapview
+mapview_CPPFLAGS = $(AM_CPPFLAGS) $(UI_CFLAGS)
+mapview_LDADD = $(LIBMAPVIEW) $(UI_LIBS)
+
+mapview_SOURCES = \
+	ui/main.c
+
+# The browser.
