@@ -6,3 +6,5 @@ mapview_SOURCES = \
 	ui/main.c
 
 # The browser.
+mapview_SOURCES += \
+	ui/browser/browser.c ui/browser/browser.h
