@@ -16,6 +16,8 @@ libmapview_a_SOURCES += \
 # Tasks, groups, maps and their past.
 
 # Names for addresses.
+libmapview_a_SOURCES += \
+	src/symbols/symbols.h
 
 # Diagnoses.
 
