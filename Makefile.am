@@ -9,4 +9,6 @@ CLEANFILES =
 
 include src/local.mk
 include ui/local.mk
+include demo/local.mk
 include tests/local.mk
+EXTRA_DIST += tests/lib/perfdata.py
