@@ -4,11 +4,34 @@ ARFLAGS = cr
 AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_srcdir) -DLOCALEDIR='"$(localedir)"' $(CORE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra
 
-EXTRA_DIST =
+EXTRA_DIST = bootstrap tests/lib/perfdata.py
 CLEANFILES =
 
 include src/local.mk
 include ui/local.mk
 include demo/local.mk
 include tests/local.mk
-EXTRA_DIST += tests/lib/perfdata.py
+
+if !HAVE_CMOCKA
+# Through a variable, since automake would take the plain name for a replacement of its own rule.
+CHECK_TARGET = check-recursive
+$(CHECK_TARGET): cmocka-is-missing
+cmocka-is-missing:
+	@echo 'The tests need cmocka (Debian: libcmocka-dev, Fedora: libcmocka-devel).' \
+		'Install it, and run configure again.' >&2; exit 1
+endif
+
+# Runs the tests on a build of its own, and writes coverage/index.html. Needs gcc and gcovr.
+coverage:
+	$(MKDIR_P) coverage
+	cd coverage && $(abs_top_srcdir)/configure --quiet CC=gcc \
+		CFLAGS='-O0 -g --coverage -fprofile-update=atomic'
+	find coverage -name '*.gcda' -exec rm {} +
+	-$(MAKE) -C coverage check INSTALL_TESTS=
+	gcovr --root $(abs_top_srcdir) --filter '$(abs_top_srcdir)/(src|ui)/' \
+		--txt --html-details coverage/index.html coverage
+
+clean-local:
+	rm -rf coverage
+
+.PHONY: cmocka-is-missing coverage

@@ -15,10 +15,40 @@ AC_PROG_RANLIB
 AM_GNU_GETTEXT([external])
 AM_GNU_GETTEXT_REQUIRE_VERSION([0.21])
 
-PKG_CHECK_MODULES([CORE],
-	[glib-2.0 >= 2.68 libelf libdw >= 0.188 libzstd libarchive libtraceevent json-c])
-PKG_CHECK_MODULES([UI], [ncursesw readline])
-PKG_CHECK_MODULES([CMOCKA], [cmocka])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"],
+	[AC_MSG_ERROR([pkg-config is missing (Debian: pkg-config, Fedora: pkgconf-pkg-config)])])
+
+dnl NEED_LIBRARY(GROUP, MODULE, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+dnl Everything that is missing is named at once. ./bootstrap installs from these lines too.
+AC_DEFUN([NOTE_MISSING], [missing="$missing
+    $1 (Debian: $2, Fedora: $3)"])
+AC_DEFUN([NEED_LIBRARY], [
+	PKG_CHECK_EXISTS([$2], [$1_modules="$[]$1_modules $2"], [NOTE_MISSING([$2], [$3], [$4])])])
+
+missing= core_modules= ui_modules=
+NEED_LIBRARY([core], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
+NEED_LIBRARY([core], [json-c], [libjson-c-dev], [json-c-devel])
+NEED_LIBRARY([core], [libarchive], [libarchive-dev], [libarchive-devel])
+NEED_LIBRARY([core], [libdw >= 0.188], [libdw-dev], [elfutils-devel])
+NEED_LIBRARY([core], [libelf], [libelf-dev], [elfutils-libelf-devel])
+NEED_LIBRARY([core], [liblzma], [liblzma-dev], [xz-devel])
+NEED_LIBRARY([core], [libtraceevent], [libtraceevent-dev], [libtraceevent-devel])
+NEED_LIBRARY([core], [libzstd], [libzstd-dev], [libzstd-devel])
+NEED_LIBRARY([ui], [ncursesw], [libncurses-dev], [ncurses-devel])
+NEED_LIBRARY([ui], [readline], [libreadline-dev], [readline-devel])
+
+dnl libiberty, for demangling, has no pkg-config file. Debian keeps its headers in a folder.
+AC_CHECK_LIB([iberty], [cplus_demangle], [],
+	[NOTE_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
+AC_CHECK_HEADERS([libiberty/demangle.h])
+
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing or too old:$missing])])
+PKG_CHECK_MODULES([CORE], [$core_modules])
+PKG_CHECK_MODULES([UI], [$ui_modules])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_CONFIG_FILES([Makefile po/Makefile.in])
