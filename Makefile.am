@@ -10,6 +10,7 @@ CLEANFILES =
 include src/local.mk
 include ui/local.mk
 include demo/local.mk
+include bench/local.mk
 include tests/local.mk
 
 if !HAVE_CMOCKA
@@ -32,6 +33,6 @@ coverage:
 		--txt --html-details coverage/index.html coverage
 
 clean-local:
-	rm -rf coverage
+	rm -rf coverage bench-data
 
 .PHONY: cmocka-is-missing coverage
