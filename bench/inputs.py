@@ -9,7 +9,7 @@ import shapes
 from measure import Command, Failed
 
 HERE = Path(__file__).resolve().parent
-FORMS = {"file": [], "pipe": [], "zstd": ["-z"], "directory": ["--threads"]}
+FORMS: dict[str, list[str]] = {"file": [], "pipe": [], "zstd": ["-z"], "directory": ["--threads"]}
 
 
 @dataclass

@@ -110,7 +110,8 @@ class Bench:
             recordings = [self.inputs.generated(shape, count) for count in (events, 10 * events)]
             for rules in RULES:
                 commands = [[*self.mapview(recording, "top"), "--rules", rules] for recording in recordings]
-                (short, long), (little, much) = (map(f, commands) for f in (seconds, peak_megabytes))
+                short, long = map(seconds, commands)
+                little, much = map(peak_megabytes, commands)
                 self.tables.row(shape, rules,
                                 ms(long), self.tables.judged(f"{long / short:.1f}", long <= 12 * short),
                                 f"{much:.0f}", self.tables.judged(f"{much / little:.1f}", much <= 12 * little))
