@@ -50,6 +50,7 @@ enum capture_phase {
 struct capture_state {
 	enum capture_phase phase;
 	bool sees_unmaps;
+	bool saving;         /* there is a save_path */
 	int32_t command_pid; /* 0 if there is no command */
 	bool command_ended;
 	int command_status;    /* as from waitpid(), once it has ended */
