@@ -26,7 +26,7 @@ AC_DEFUN([NOTE_MISSING], [missing="$missing
 AC_DEFUN([NEED_LIBRARY], [
 	PKG_CHECK_EXISTS([$2], [$1_modules="$[]$1_modules $2"], [NOTE_MISSING([$2], [$3], [$4])])])
 
-missing= core_modules= ui_modules=
+missing= header_modules= core_modules= ui_modules=
 NEED_LIBRARY([core], [glib-2.0 >= 2.68], [libglib2.0-dev], [glib2-devel])
 NEED_LIBRARY([core], [json-c], [libjson-c-dev], [json-c-devel])
 NEED_LIBRARY([core], [libarchive], [libarchive-dev], [libarchive-devel])
@@ -37,6 +37,8 @@ NEED_LIBRARY([core], [libtraceevent], [libtraceevent-dev], [libtraceevent-devel]
 NEED_LIBRARY([core], [libzstd], [libzstd-dev], [libzstd-devel])
 NEED_LIBRARY([ui], [ncursesw], [libncurses-dev], [ncurses-devel])
 NEED_LIBRARY([ui], [readline], [libreadline-dev], [readline-devel])
+dnl Only its header: the library is loaded when --debuginfod is given.
+NEED_LIBRARY([header], [libdebuginfod], [libdebuginfod-dev], [elfutils-debuginfod-client-devel])
 
 dnl libiberty, for demangling, has no pkg-config file. Debian keeps its headers in a folder.
 AC_CHECK_LIB([iberty], [cplus_demangle], [],

@@ -58,6 +58,12 @@ enum build_id_origin {
 	BUILD_ID_OF_FILE,   /* read from the file that was accepted */
 };
 
+struct build_id_text {
+	char hex[2 * BUILD_ID_MAX + 1];
+};
+
+struct build_id_text build_id_text(const struct build_id *id);
+
 struct judgement {
 	enum verdict on_disk;    /* of the file at the recorded path, under --symfs if given */
 	enum verdict verdict;    /* of the file that was accepted; on_disk if none was */
@@ -161,7 +167,7 @@ struct resolution {
 	const char *linkage_name; /* as the symbol table has it */
 	const char *table;        /* the path of the file that the name was read from */
 	const char *no_lines;     /* translated: why debug information cannot be used; or NULL */
-	GPtrArray *other_names;   /* of const char *, if ambiguous */
+	GPtrArray *other_names;   /* of const char *: its rivals if ambiguous, else its aliases */
 	GArray *frames; /* of struct source_frame: inlined functions, innermost first, then the real
 			   one */
 };
@@ -171,7 +177,7 @@ void symbols_resolve(struct symbols *symbols, struct model *model, const struct 
 		     struct resolution *out);
 void resolution_clear(struct resolution *resolution);
 
-/* Names to addresses, among the group's maps at @event and then the kernel's. */
+/* Names to addresses, among the group's maps at @event, those that it lost, then the kernel's. */
 
 /* @name is bare or mangled. If several files define it, the program comes before its libraries. */
 bool symbols_find(struct symbols *symbols, struct model *model, group_id group, event_id event,

@@ -1,0 +1,54 @@
+/* What a struct symbols keeps, for the files that implement symbols.h. */
+#pragma once
+
+#include "symbols/judge.h"
+#include "symbols/perf_map.h"
+
+/* What is known under one model's numbers. */
+struct ledger {
+	const struct model *model;
+	bool is_final;         /* made when the recording was complete */
+	GPtrArray *of_maps;    /* struct lender, by map_id */
+	GPtrArray *of_files;   /* the latest struct lender, by file_id */
+	GHashTable *namesakes; /* a path to an array of file_id */
+	file_id files_listed;
+};
+
+struct symbols {
+	const struct symbols_options *options;
+	struct library library;
+	struct scene scene;
+	struct perf_maps *perf_maps;
+	GStringChunk *strings;
+	GPtrArray *lenders;
+	GHashTable *kernel_tables; /* by "KALLSYMS MODULE" */
+	struct ledger ledgers[RULES_COUNT];
+};
+
+/* Judges the map's file on first need. */
+struct lender *symbols_lender(struct symbols *symbols, const struct model *model, map_id map);
+
+/* Its symbols, read on first need; NULL if it has no ELF or kallsyms file. */
+struct table *symbols_table(struct symbols *symbols, struct lender *lender);
+
+struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *model, map_id map);
+
+/* The perf map file of the process that first mapped @map. */
+const struct perf_map *symbols_perf_map_of(struct symbols *symbols, const struct model *model,
+					   map_id map);
+
+/* Whether a runtime may have written the code in @map. */
+bool symbols_may_be_jit(struct symbols *symbols, const struct model *model, map_id map);
+
+static inline const struct file *file_of_map(const struct model *model, map_id map)
+{
+	return model_file(model, model_map(model, map)->file);
+}
+
+static inline bool file_is_kernel_code(const struct file *file)
+{
+	return file->kind == FILE_KERNEL || file->kind == FILE_MODULE;
+}
+
+/* The file offset that @piece shows at @address. */
+uint64_t piece_file_offset(const struct model *model, const struct piece *piece, uint64_t address);

@@ -1,0 +1,228 @@
+#include "config.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+#include "symbols/table.h"
+
+#define RANK_SIZED (UINT32_C(1) << 31)
+
+struct table {
+	GArray *symbols;
+	GStringChunk *strings;
+};
+
+struct table *table_new(void)
+{
+	struct table *table = g_new(struct table, 1);
+
+	table->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+	table->strings = g_string_chunk_new(1024);
+	return table;
+}
+
+void table_free(struct table *table)
+{
+	if (!table)
+		return;
+	g_array_unref(table->symbols);
+	g_string_chunk_free(table->strings);
+	g_free(table);
+}
+
+size_t table_size(const struct table *table)
+{
+	return table->symbols->len;
+}
+
+struct symbol *table_at(const struct table *table, size_t index)
+{
+	return &g_array_index(table->symbols, struct symbol, index);
+}
+
+void table_add_label(struct table *table, uint64_t start, uint64_t limit, const char *name,
+		     size_t length, uint32_t rank)
+{
+	const struct symbol symbol = {
+		.start = start,
+		.end = limit,
+		.raw = g_string_chunk_insert_len(table->strings, name, (gssize)length),
+		.rank = rank,
+	};
+
+	g_array_append_val(table->symbols, symbol);
+}
+
+void table_add(struct table *table, uint64_t start, uint64_t end, const char *name, size_t length,
+	       uint32_t rank)
+{
+	table_add_label(table, start, end, name, length, rank | RANK_SIZED);
+}
+
+uint32_t symbol_given_rank(const struct symbol *symbol)
+{
+	return symbol->rank & ~RANK_SIZED;
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct symbol *a = left;
+	const struct symbol *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	if (a->rank != b->rank)
+		return a->rank < b->rank ? -1 : 1;
+	return strcmp(b->raw, a->raw);
+}
+
+static bool is_sorted(const struct table *table)
+{
+	for (size_t i = 1; i < table_size(table); i++)
+		if (compare_symbols(table_at(table, i - 1), table_at(table, i)) > 0)
+			return false;
+	return true;
+}
+
+static void end_labels(struct table *table)
+{
+	uint64_t sized_reach = 0;
+	size_t next = 0;
+
+	for (size_t i = 0; i < table_size(table); i++) {
+		struct symbol *symbol = table_at(table, i);
+
+		while (next < table_size(table) && table_at(table, next)->start <= symbol->start)
+			next++;
+		if (symbol->rank & RANK_SIZED)
+			sized_reach = MAX(sized_reach, symbol->end);
+		else if (symbol->start < sized_reach ||
+			 table_at(table, next - 1)->rank & RANK_SIZED)
+			symbol->end = symbol->start;
+		else if (next < table_size(table))
+			symbol->end = MIN(symbol->end, table_at(table, next)->start);
+	}
+}
+
+void table_seal(struct table *table)
+{
+	if (!is_sorted(table))
+		g_array_sort(table->symbols, compare_symbols);
+	end_labels(table);
+	for (uint32_t i = 0; i < table_size(table); i++) {
+		struct symbol *symbol = table_at(table, i);
+		uint32_t outer = i;
+
+		while (outer && table_at(table, outer - 1)->end <= symbol->end)
+			outer = table_at(table, outer - 1)->outer;
+		symbol->outer = outer;
+	}
+}
+
+/* The last of the first @count symbols that holds @address. None of them starts above it. */
+static struct symbol *last_holder(const struct table *table, size_t count, uint64_t address)
+{
+	while (count && table_at(table, count - 1)->end <= address)
+		count = table_at(table, count - 1)->outer;
+	return count ? table_at(table, count - 1) : NULL;
+}
+
+struct symbol *table_lookup(const struct table *table, uint64_t address)
+{
+	size_t low = 0;
+	size_t high = table_size(table);
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (table_at(table, middle)->start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return last_holder(table, low, address);
+}
+
+struct symbol *table_lookup_next(const struct table *table, const struct symbol *previous,
+				 uint64_t address)
+{
+	return last_holder(table, (size_t)(previous - table_at(table, 0)), address);
+}
+
+static bool is_mangled(const char *raw)
+{
+	return raw[0] == '_' && (raw[1] == 'Z' || raw[1] == 'R');
+}
+
+const char *symbol_demangle(const char *raw, GStringChunk *strings)
+{
+	if (!is_mangled(raw))
+		return raw;
+
+	const char *suffix = strchrnul(raw, '@');
+	g_autofree char *mangled = g_strndup(raw, (size_t)(suffix - raw));
+	char *plain = cplus_demangle(mangled, DMGL_AUTO);
+
+	if (!plain)
+		return raw;
+
+	g_autofree char *text = g_strconcat(plain, suffix, NULL);
+
+	free(plain);
+	return g_string_chunk_insert(strings, text);
+}
+
+const char *table_text(struct table *table, struct symbol *symbol)
+{
+	if (!symbol->text)
+		symbol->text = symbol_demangle(symbol->raw, table->strings);
+	return symbol->text;
+}
+
+/* A word that every mangling of @name holds, which spares demangling most symbols. May be "". */
+static char *telltale_of(const char *name)
+{
+	const char *colon = strrchr(name, ':');
+	const char *word = colon ? colon + 1 : name;
+
+	if (strpbrk(name, "<>{} ~@") || strstr(name, "operator") ||
+	    g_str_has_prefix(name, "std::") || !g_str_is_ascii(name))
+		word = "";
+	return g_strdup(word);
+}
+
+struct symbol *table_find(struct table *table, const char *name)
+{
+	g_autofree char *telltale = telltale_of(name);
+	struct symbol *best = NULL;
+
+	for (size_t i = 0; i < table_size(table); i++) {
+		struct symbol *symbol = table_at(table, i);
+		const bool matches = !strcmp(symbol->raw, name) ||
+				     (is_mangled(symbol->raw) && strstr(symbol->raw, telltale) &&
+				      !strcmp(table_text(table, symbol), name));
+
+		if (matches && (!best || symbol->rank > best->rank))
+			best = symbol;
+	}
+	return best;
+}
+
+uint32_t symbol_rank(const char *name, size_t length, unsigned binding, bool is_obsolete)
+{
+	const uint32_t visibility = binding == STB_LOCAL ? 0 : binding == STB_WEAK ? 1 : 2;
+	uint32_t underscores = 0;
+
+	while (underscores < MIN(length, 7) && name[underscores] == '_')
+		underscores++;
+	return (uint32_t)!is_obsolete << 22 | (uint32_t)(visibility > 0) << 21 |
+	       (7 - underscores) << 18 | visibility << 16 |
+	       (uint32_t)(UINT16_MAX - MIN(length, UINT16_MAX));
+}
