@@ -36,7 +36,7 @@ libmapview_a_SOURCES += \
 	src/symbols/scene.c src/symbols/scene.h \
 	src/symbols/state.c src/symbols/state.h \
 	src/symbols/symbols.h \
-	src/symbols/table.c src/symbols/table.h \
+	src/symbols/symtab.c src/symbols/symtab.h \
 	src/symbols/words.c
 
 # Diagnoses.

@@ -128,7 +128,7 @@ static void binary_free(void *data)
 	struct binary *binary = data;
 
 	lines_free(binary->lines);
-	table_free(binary->table);
+	symtab_free(binary->table);
 	g_array_unref(binary->segments);
 	g_bytes_unref(binary->image);
 	g_free(binary->path);
@@ -209,7 +209,6 @@ static Elf *begin_image(const struct binary *binary)
 
 struct binary *shelf_own_vdso(struct shelf *shelf)
 {
-	// NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes the pointer as a number.
 	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
 
 	if (shelf->vdso || !header)

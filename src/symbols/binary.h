@@ -5,7 +5,7 @@
 
 #include "perfdata/record.h"
 #include "symbols/disk.h"
-#include "symbols/table.h"
+#include "symbols/symtab.h"
 
 struct lines;
 
@@ -35,7 +35,7 @@ struct binary {
 	/* Filled in on first need; see contents.h. */
 	bool sought_debug_file;
 	struct binary *debug_file;
-	struct table *table;
+	struct symtab *table;
 	const struct binary *table_source;
 	struct lines *lines;
 };

@@ -175,7 +175,7 @@ static struct binary *debug_file_of(struct library *library, struct binary *bina
 	return binary->debug_file;
 }
 
-static bool add_symbols_of(struct table *table, const struct binary *binary)
+static bool add_symbols_of(struct symtab *table, const struct binary *binary)
 {
 	struct reading reading;
 
@@ -202,20 +202,20 @@ static void fill_table(struct library *library, struct binary *binary, Elf *elf,
 	elf_add_symbols(binary->table, elf, SHT_DYNSYM);
 }
 
-struct table *contents_table(struct library *library, struct binary *binary,
-			     const char *recorded_path)
+struct symtab *contents_table(struct library *library, struct binary *binary,
+			      const char *recorded_path)
 {
 	struct reading reading;
 
 	if (binary->table)
 		return binary->table;
-	binary->table = table_new();
+	binary->table = symtab_new();
 	binary->table_source = binary;
 	if (binary_begin(binary, &reading)) {
 		fill_table(library, binary, reading.elf, recorded_path);
 		reading_end(&reading);
 	}
-	table_seal(binary->table);
+	symtab_seal(binary->table);
 	return binary->table;
 }
 

@@ -30,7 +30,7 @@ struct binary *library_debug_file(struct library *library, const struct build_id
 struct binary *library_download_program(struct library *library, const struct build_id *id);
 
 /* Never NULL. @recorded_path is one of the places beside which a debug link is followed. */
-struct table *contents_table(struct library *library, struct binary *binary,
-			     const char *recorded_path);
+struct symtab *contents_table(struct library *library, struct binary *binary,
+			      const char *recorded_path);
 struct lines *contents_lines(struct library *library, struct binary *binary,
 			     const char *recorded_path);

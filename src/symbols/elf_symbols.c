@@ -64,7 +64,7 @@ static bool is_loaded(const struct symbol_section *from, const GElf_Sym *symbol)
 	       section.sh_flags & SHF_ALLOC;
 }
 
-static void add_symbol(struct table *table, const struct symbol_section *from, int index,
+static void add_symbol(struct symtab *table, const struct symbol_section *from, int index,
 		       const GElf_Sym *symbol)
 {
 	const char *name = elf_strptr(from->elf, from->header.sh_link, symbol->st_name);
@@ -85,12 +85,13 @@ static void add_symbol(struct table *table, const struct symbol_section *from, i
 	const uint32_t rank = symbol_rank(name, length, GELF_ST_BIND(symbol->st_info), is_obsolete);
 
 	if (symbol->st_size)
-		table_add(table, start, start + symbol->st_size, name, length, rank);
+		symtab_add(table, start, start + symbol->st_size, name, length, rank);
 	else
-		table_add_label(table, start, label_limit(from, symbol, start), name, length, rank);
+		symtab_add_label(table, start, label_limit(from, symbol, start), name, length,
+				 rank);
 }
 
-bool elf_add_symbols(struct table *table, Elf *elf, unsigned section_type)
+bool elf_add_symbols(struct symtab *table, Elf *elf, unsigned section_type)
 {
 	struct symbol_section from = { .elf = elf };
 	GElf_Shdr other;
@@ -130,7 +131,7 @@ static GByteArray *decompress_xz(const Elf_Data *packed)
 	return result == LZMA_STREAM_END ? g_steal_pointer(&plain) : NULL;
 }
 
-bool elf_add_mini_symbols(struct table *table, Elf *elf)
+bool elf_add_mini_symbols(struct symtab *table, Elf *elf)
 {
 	GElf_Shdr header;
 	const Elf_Data *packed = elf_rawdata(section_named(elf, ".gnu_debugdata", &header), NULL);

@@ -11,7 +11,7 @@ enum {
 
 /* One table of names, and the pieces that it speaks of. */
 struct scope {
-	struct table *table;
+	struct symtab *table;
 	const struct lender *lender; /* NULL for a perf map file */
 	GArray *pieces;
 	map_id first_map;
@@ -119,7 +119,7 @@ static bool find_in_group(struct symbols *symbols, struct model *model, group_id
 
 	for (unsigned i = 0; i < scopes->len; i++) {
 		const struct scope *scope = scopes->pdata[i];
-		const struct symbol *symbol = table_find(scope->table, name);
+		const struct symbol *symbol = symtab_find(scope->table, name);
 
 		if (symbol && place_symbol(model, scope, symbol, address))
 			return true;
@@ -184,10 +184,10 @@ static void collect_names(struct symbols *symbols, struct model *model, group_id
 	for (unsigned i = 0; i < scopes->len; i++) {
 		const struct scope *scope = scopes->pdata[i];
 
-		for (size_t j = 0; j < table_size(scope->table); j++) {
-			struct symbol *symbol = table_at(scope->table, j);
+		for (size_t j = 0; j < symtab_size(scope->table); j++) {
+			struct symbol *symbol = symtab_at(scope->table, j);
 			const char *text =
-				scope->lender ? table_text(scope->table, symbol) : symbol->raw;
+				scope->lender ? symtab_text(scope->table, symbol) : symbol->raw;
 
 			if (g_str_has_prefix(text, prefix))
 				g_hash_table_add(names, (char *)text);

@@ -12,7 +12,7 @@ struct lender {
 	struct binary *binary; /* NULL if no file was accepted, or only a kallsyms file */
 	const char *kallsyms;  /* the path of the one that was accepted, or NULL */
 	const char *module;    /* whose symbols in it count; NULL for the kernel's own */
-	struct table *table;   /* on first need */
+	struct symtab *table;  /* on first need */
 	uint64_t table_shift;  /* kernel code: an address less its value in the table */
 	map_id like;           /* the map that it was found for */
 	event_id through;      /* the last event that had arrived by then */

@@ -66,7 +66,7 @@ static bool reader_next(struct reader *reader, struct entry *out)
 	return false;
 }
 
-static void add_entry(struct table *table, const struct entry *entry)
+static void add_entry(struct symtab *table, const struct entry *entry)
 {
 	const size_t length = strlen(entry->name);
 	const char type = g_ascii_tolower(entry->type);
@@ -78,22 +78,22 @@ static void add_entry(struct table *table, const struct entry *entry)
 	const bool is_end = !strcmp(entry->name, "_etext") || !strcmp(entry->name, "_einittext");
 
 	if (entry->address && type != 'a' && entry->name[0] != '$')
-		table_add_label(table, entry->address,
-				is_code && !is_end ? UINT64_MAX : entry->address + 1, entry->name,
-				length, symbol_rank(entry->name, length, binding, !is_code));
+		symtab_add_label(table, entry->address,
+				 is_code && !is_end ? UINT64_MAX : entry->address + 1, entry->name,
+				 length, symbol_rank(entry->name, length, binding, !is_code));
 }
 
-struct table *kallsyms_read(const char *path, const char *module)
+struct symtab *kallsyms_read(const char *path, const char *module)
 {
 	struct reader reader = reader_open(path);
-	struct table *table = table_new();
+	struct symtab *table = symtab_new();
 	struct entry entry;
 
 	while (reader_next(&reader, &entry))
 		if (!g_strcmp0(entry.module, module))
 			add_entry(table, &entry);
 	reader_close(&reader);
-	table_seal(table);
+	symtab_seal(table);
 	return table;
 }
 

@@ -152,9 +152,9 @@ struct binary *kernel_image(const struct inquiry *inquiry, const struct lender *
 		id->size && inquiry_map(inquiry)->offset
 			? find_image(inquiry->library, info_of(inquiry)->kernel_release, id)
 			: NULL;
-	struct table *table = image ? contents_table(inquiry->library, image, image->path) : NULL;
+	struct symtab *table = image ? contents_table(inquiry->library, image, image->path) : NULL;
 	const struct symbol *reference =
-		table ? table_find(table, reference_symbol(inquiry)) : NULL;
+		table ? symtab_find(table, reference_symbol(inquiry)) : NULL;
 
 	if (!reference)
 		return NULL;

@@ -20,7 +20,7 @@ enum {
 
 /* Entries by address. A symbol's rank is the index of its entry. */
 struct die_index {
-	struct table *ranges;
+	struct symtab *ranges;
 	GArray *dies; /* of Dwarf_Die */
 };
 
@@ -43,7 +43,7 @@ static struct die_index *index_new(void)
 {
 	struct die_index *index = g_new(struct die_index, 1);
 
-	index->ranges = table_new();
+	index->ranges = symtab_new();
 	index->dies = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
 	return index;
 }
@@ -52,7 +52,7 @@ static void index_free(void *data)
 {
 	struct die_index *index = data;
 
-	table_free(index->ranges);
+	symtab_free(index->ranges);
 	g_array_unref(index->dies);
 	g_free(index);
 }
@@ -67,7 +67,7 @@ static void index_add(struct die_index *index, Dwarf_Die *die)
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
 		/* Linkers leave code that they discarded at address 0. */
 		if (start)
-			table_add(index->ranges, start, end, "", 0, index->dies->len);
+			symtab_add(index->ranges, start, end, "", 0, index->dies->len);
 		has_code = true;
 	}
 	if (has_code)
@@ -77,12 +77,12 @@ static void index_add(struct die_index *index, Dwarf_Die *die)
 /* Where a linker kept one copy of an inline function, the first unit that claims it is the one. */
 static Dwarf_Die *index_lookup(const struct die_index *index, uint64_t address)
 {
-	const struct symbol *found = table_lookup(index->ranges, address);
+	const struct symbol *found = symtab_lookup(index->ranges, address);
 
 	if (!found)
 		return NULL;
 	for (const struct symbol *other = found;
-	     (other = table_lookup_next(index->ranges, other, address)) &&
+	     (other = symtab_lookup_next(index->ranges, other, address)) &&
 	     other->start == found->start;)
 		found = other;
 	return &g_array_index(index->dies, Dwarf_Die, symbol_given_rank(found));
@@ -133,7 +133,7 @@ static void index_units(struct lines *lines)
 	     !dwarf_get_units(lines->main.dwarf, unit, &unit, NULL, NULL, &die, NULL);)
 		if (die.addr)
 			index_add(lines->units, &die);
-	table_seal(lines->units->ranges);
+	symtab_seal(lines->units->ranges);
 	if (!lines->units->dies->len)
 		lines->problem = why_unreadable(lines->main.reading.elf);
 }
@@ -224,7 +224,7 @@ static Dwarf_Die full_unit(const struct lines *lines, Dwarf_Die *unit)
 	return split.addr ? split : *unit;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_MAX.
+/* Recurses no deeper than NESTING_MAX. */
 static void index_functions(struct die_index *index, Dwarf_Die *parent, unsigned depth)
 {
 	Dwarf_Die die;
@@ -247,7 +247,7 @@ static Dwarf_Die *find_function(struct lines *lines, Dwarf_Die *unit, uint64_t a
 
 		index = index_new();
 		index_functions(index, &full, 0);
-		table_seal(index->ranges);
+		symtab_seal(index->ranges);
 		g_hash_table_insert(lines->functions, unit->cu, index);
 	}
 	return index_lookup(index, address);

@@ -52,7 +52,7 @@ struct perf_maps *perf_maps_new(const struct symbols_options *options, struct sc
 	maps->options = options;
 	maps->scene = scene;
 	maps->files = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-	maps->tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
+	maps->tables = g_ptr_array_new_with_free_func((GDestroyNotify)symtab_free);
 	maps->strings = g_string_chunk_new(1024);
 	return maps;
 }
@@ -87,8 +87,8 @@ static void parse_line(struct perf_map *file, char *line)
 	if (!*at)
 		return;
 	if (parse_number(&at, &start) && parse_number(&at, &size) && size <= UINT64_MAX - start)
-		table_add(file->table, start, start + size, at, strlen(at),
-			  (uint32_t)file->status.entries++);
+		symtab_add(file->table, start, start + size, at, strlen(at),
+			   (uint32_t)file->status.entries++);
 	else
 		file->status.bad_lines++;
 }
@@ -109,7 +109,7 @@ static void decode(GString *text)
 
 static void parse(struct perf_maps *maps, struct perf_map *file, GString *text)
 {
-	file->table = table_new();
+	file->table = symtab_new();
 	g_ptr_array_add(maps->tables, file->table);
 	decode(text);
 	for (size_t at = 0; at < text->len;) {
@@ -120,7 +120,7 @@ static void parse(struct perf_maps *maps, struct perf_map *file, GString *text)
 		parse_line(file, line);
 		at += length + 1;
 	}
-	table_seal(file->table);
+	symtab_seal(file->table);
 }
 
 static const char *given_path(const struct perf_maps *maps, int32_t pid)
@@ -225,8 +225,8 @@ struct symbol *perf_maps_lookup(struct perf_maps *maps, const struct perf_map *f
 	struct symbol *last = NULL;
 	unsigned count = 0;
 
-	for (struct symbol *line = file->table ? table_lookup(file->table, address) : NULL;
-	     line && count < OVERLAPS_MAX; line = table_lookup_next(file->table, line, address)) {
+	for (struct symbol *line = file->table ? symtab_lookup(file->table, address) : NULL;
+	     line && count < OVERLAPS_MAX; line = symtab_lookup_next(file->table, line, address)) {
 		if (!last || line->rank > last->rank)
 			last = line;
 		holders[count++] = line;

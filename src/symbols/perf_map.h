@@ -4,11 +4,11 @@
 #include "symbols/disk.h"
 #include "symbols/scene.h"
 #include "symbols/symbols.h"
-#include "symbols/table.h"
+#include "symbols/symtab.h"
 
 struct perf_map {
 	struct perf_map_status status;
-	struct table *table; /* NULL unless it was read; a symbol's rank is its line */
+	struct symtab *table; /* NULL unless it was read; a symbol's rank is its line */
 	struct disk_status disk;
 	int64_t looked; /* when, on the monotonic clock; 0 if it cannot change any more */
 };

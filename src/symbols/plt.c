@@ -159,7 +159,7 @@ static size_t stub_size(const struct plt *plt, const char *name, const uint8_t *
 	return is_short ? 8 : plt->architecture->stub_size;
 }
 
-static void add_stubs(struct table *table, const struct plt *plt, const char *name)
+static void add_stubs(struct symtab *table, const struct plt *plt, const char *name)
 {
 	GElf_Shdr header;
 	GElf_Shdr got;
@@ -185,8 +185,8 @@ static void add_stubs(struct table *table, const struct plt *plt, const char *na
 		g_autofree char *text = g_strconcat(target, "@plt", NULL);
 
 		/* Outranks mold's own "name$plt". */
-		table_add(table, stub.address, stub.address + stub.size, text, strlen(text),
-			  symbol_rank("", 0, STB_GLOBAL, false));
+		symtab_add(table, stub.address, stub.address + stub.size, text, strlen(text),
+			   symbol_rank("", 0, STB_GLOBAL, false));
 	}
 }
 
@@ -200,7 +200,7 @@ static const struct architecture *architecture_of(Elf *elf)
 	return NULL;
 }
 
-void elf_add_plt(struct table *table, Elf *elf)
+void elf_add_plt(struct symtab *table, Elf *elf)
 {
 	struct plt plt = { .elf = elf, .architecture = architecture_of(elf) };
 	GElf_Shdr header;

@@ -46,11 +46,11 @@ static void take_segment(struct search *search, const struct segment *segment, u
 	search->sum.load_bias = search->address - value;
 }
 
-static void ask_table(struct search *search, struct table *table)
+static void ask_table(struct search *search, struct symtab *table)
 {
 	const struct judgement *judgement = &search->lender->judgement;
 	const struct binary *binary = search->lender->binary;
-	struct symbol *symbol = table_lookup(table, search->value);
+	struct symbol *symbol = symtab_lookup(table, search->value);
 	enum name_source source = judgement->source;
 
 	if (!symbol)
@@ -61,7 +61,7 @@ static void ask_table(struct search *search, struct table *table)
 		source =
 			binary->table_source->is_downloaded ? SOURCE_DEBUGINFOD : SOURCE_DEBUG_FILE;
 	}
-	table_text(table, symbol);
+	symtab_text(table, symbol);
 	take_symbol(search, symbol,
 		    judgement->verdict == VERDICT_PROVED ? TRUST_PROVED : TRUST_UNVERIFIED, source);
 }
@@ -77,7 +77,7 @@ static void ask_file(struct search *search, const struct piece *piece)
 {
 	const struct file *file = file_of_map(search->model, piece->map);
 	struct lender *lender = symbols_lender(search->symbols, search->model, piece->map);
-	struct table *table = symbols_table(search->symbols, lender);
+	struct symtab *table = symbols_table(search->symbols, lender);
 
 	search->lender = lender;
 	search->name.map = piece->map;
@@ -198,14 +198,14 @@ struct name symbols_name(struct symbols *symbols, struct model *model,
 /* Functions that a linker folded into one are aliases too. */
 static void list_aliases(const struct search *search, GPtrArray *out)
 {
-	struct table *table = search->lender->table;
+	struct symtab *table = search->lender->table;
 	const struct symbol *previous = search->symbol;
 
 	for (struct symbol *other; out->len < ALIASES_MAX &&
-				   (other = table_lookup_next(table, previous, search->value)) &&
+				   (other = symtab_lookup_next(table, previous, search->value)) &&
 				   other->start == search->symbol->start;
 	     previous = other) {
-		const char *text = table_text(table, other);
+		const char *text = symtab_text(table, other);
 
 		if (strcmp(text, search->name.text) != 0 &&
 		    !g_ptr_array_find_with_equal_func(out, text, g_str_equal, NULL))

@@ -18,7 +18,7 @@ struct symbols *symbols_new(const struct symbols_options *options)
 	symbols->strings = g_string_chunk_new(4096);
 	symbols->lenders = g_ptr_array_new_with_free_func(g_free);
 	symbols->kernel_tables =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)table_free);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)symtab_free);
 	return symbols;
 }
 
@@ -180,10 +180,10 @@ struct lender *symbols_lender(struct symbols *symbols, const struct model *model
 	return *slot_in(ledger->of_maps, map) = *of_file;
 }
 
-static struct table *kernel_table(struct symbols *symbols, const struct lender *lender)
+static struct symtab *kernel_table(struct symbols *symbols, const struct lender *lender)
 {
 	g_autofree char *key = g_strjoin(" ", lender->kallsyms, lender->module, NULL);
-	struct table *table = g_hash_table_lookup(symbols->kernel_tables, key);
+	struct symtab *table = g_hash_table_lookup(symbols->kernel_tables, key);
 
 	if (!table) {
 		table = kallsyms_read(lender->kallsyms, lender->module);
@@ -192,7 +192,7 @@ static struct table *kernel_table(struct symbols *symbols, const struct lender *
 	return table;
 }
 
-struct table *symbols_table(struct symbols *symbols, struct lender *lender)
+struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
 {
 	if (lender->table)
 		return lender->table;

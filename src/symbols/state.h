@@ -29,7 +29,7 @@ struct symbols {
 struct lender *symbols_lender(struct symbols *symbols, const struct model *model, map_id map);
 
 /* Its symbols, read on first need; NULL if it has no ELF or kallsyms file. */
-struct table *symbols_table(struct symbols *symbols, struct lender *lender);
+struct symtab *symbols_table(struct symbols *symbols, struct lender *lender);
 
 struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *model, map_id map);
 

@@ -10,25 +10,25 @@
 #include <demangle.h>
 #endif
 
-#include "symbols/table.h"
+#include "symbols/symtab.h"
 
 #define RANK_SIZED (UINT32_C(1) << 31)
 
-struct table {
+struct symtab {
 	GArray *symbols;
 	GStringChunk *strings;
 };
 
-struct table *table_new(void)
+struct symtab *symtab_new(void)
 {
-	struct table *table = g_new(struct table, 1);
+	struct symtab *table = g_new(struct symtab, 1);
 
 	table->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
 	table->strings = g_string_chunk_new(1024);
 	return table;
 }
 
-void table_free(struct table *table)
+void symtab_free(struct symtab *table)
 {
 	if (!table)
 		return;
@@ -37,18 +37,18 @@ void table_free(struct table *table)
 	g_free(table);
 }
 
-size_t table_size(const struct table *table)
+size_t symtab_size(const struct symtab *table)
 {
 	return table->symbols->len;
 }
 
-struct symbol *table_at(const struct table *table, size_t index)
+struct symbol *symtab_at(const struct symtab *table, size_t index)
 {
 	return &g_array_index(table->symbols, struct symbol, index);
 }
 
-void table_add_label(struct table *table, uint64_t start, uint64_t limit, const char *name,
-		     size_t length, uint32_t rank)
+void symtab_add_label(struct symtab *table, uint64_t start, uint64_t limit, const char *name,
+		      size_t length, uint32_t rank)
 {
 	const struct symbol symbol = {
 		.start = start,
@@ -60,10 +60,10 @@ void table_add_label(struct table *table, uint64_t start, uint64_t limit, const 
 	g_array_append_val(table->symbols, symbol);
 }
 
-void table_add(struct table *table, uint64_t start, uint64_t end, const char *name, size_t length,
-	       uint32_t rank)
+void symtab_add(struct symtab *table, uint64_t start, uint64_t end, const char *name, size_t length,
+		uint32_t rank)
 {
-	table_add_label(table, start, end, name, length, rank | RANK_SIZED);
+	symtab_add_label(table, start, end, name, length, rank | RANK_SIZED);
 }
 
 uint32_t symbol_given_rank(const struct symbol *symbol)
@@ -83,66 +83,66 @@ static int compare_symbols(const void *left, const void *right)
 	return strcmp(b->raw, a->raw);
 }
 
-static bool is_sorted(const struct table *table)
+static bool is_sorted(const struct symtab *table)
 {
-	for (size_t i = 1; i < table_size(table); i++)
-		if (compare_symbols(table_at(table, i - 1), table_at(table, i)) > 0)
+	for (size_t i = 1; i < symtab_size(table); i++)
+		if (compare_symbols(symtab_at(table, i - 1), symtab_at(table, i)) > 0)
 			return false;
 	return true;
 }
 
-static void end_labels(struct table *table)
+static void end_labels(struct symtab *table)
 {
 	uint64_t sized_reach = 0;
 	size_t next = 0;
 
-	for (size_t i = 0; i < table_size(table); i++) {
-		struct symbol *symbol = table_at(table, i);
+	for (size_t i = 0; i < symtab_size(table); i++) {
+		struct symbol *symbol = symtab_at(table, i);
 
-		while (next < table_size(table) && table_at(table, next)->start <= symbol->start)
+		while (next < symtab_size(table) && symtab_at(table, next)->start <= symbol->start)
 			next++;
 		if (symbol->rank & RANK_SIZED)
 			sized_reach = MAX(sized_reach, symbol->end);
 		else if (symbol->start < sized_reach ||
-			 table_at(table, next - 1)->rank & RANK_SIZED)
+			 symtab_at(table, next - 1)->rank & RANK_SIZED)
 			symbol->end = symbol->start;
-		else if (next < table_size(table))
-			symbol->end = MIN(symbol->end, table_at(table, next)->start);
+		else if (next < symtab_size(table))
+			symbol->end = MIN(symbol->end, symtab_at(table, next)->start);
 	}
 }
 
-void table_seal(struct table *table)
+void symtab_seal(struct symtab *table)
 {
 	if (!is_sorted(table))
 		g_array_sort(table->symbols, compare_symbols);
 	end_labels(table);
-	for (uint32_t i = 0; i < table_size(table); i++) {
-		struct symbol *symbol = table_at(table, i);
+	for (uint32_t i = 0; i < symtab_size(table); i++) {
+		struct symbol *symbol = symtab_at(table, i);
 		uint32_t outer = i;
 
-		while (outer && table_at(table, outer - 1)->end <= symbol->end)
-			outer = table_at(table, outer - 1)->outer;
+		while (outer && symtab_at(table, outer - 1)->end <= symbol->end)
+			outer = symtab_at(table, outer - 1)->outer;
 		symbol->outer = outer;
 	}
 }
 
 /* The last of the first @count symbols that holds @address. None of them starts above it. */
-static struct symbol *last_holder(const struct table *table, size_t count, uint64_t address)
+static struct symbol *last_holder(const struct symtab *table, size_t count, uint64_t address)
 {
-	while (count && table_at(table, count - 1)->end <= address)
-		count = table_at(table, count - 1)->outer;
-	return count ? table_at(table, count - 1) : NULL;
+	while (count && symtab_at(table, count - 1)->end <= address)
+		count = symtab_at(table, count - 1)->outer;
+	return count ? symtab_at(table, count - 1) : NULL;
 }
 
-struct symbol *table_lookup(const struct table *table, uint64_t address)
+struct symbol *symtab_lookup(const struct symtab *table, uint64_t address)
 {
 	size_t low = 0;
-	size_t high = table_size(table);
+	size_t high = symtab_size(table);
 
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 
-		if (table_at(table, middle)->start <= address)
+		if (symtab_at(table, middle)->start <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -150,10 +150,10 @@ struct symbol *table_lookup(const struct table *table, uint64_t address)
 	return last_holder(table, low, address);
 }
 
-struct symbol *table_lookup_next(const struct table *table, const struct symbol *previous,
-				 uint64_t address)
+struct symbol *symtab_lookup_next(const struct symtab *table, const struct symbol *previous,
+				  uint64_t address)
 {
-	return last_holder(table, (size_t)(previous - table_at(table, 0)), address);
+	return last_holder(table, (size_t)(previous - symtab_at(table, 0)), address);
 }
 
 static bool is_mangled(const char *raw)
@@ -179,7 +179,7 @@ const char *symbol_demangle(const char *raw, GStringChunk *strings)
 	return g_string_chunk_insert(strings, text);
 }
 
-const char *table_text(struct table *table, struct symbol *symbol)
+const char *symtab_text(struct symtab *table, struct symbol *symbol)
 {
 	if (!symbol->text)
 		symbol->text = symbol_demangle(symbol->raw, table->strings);
@@ -198,16 +198,16 @@ static char *telltale_of(const char *name)
 	return g_strdup(word);
 }
 
-struct symbol *table_find(struct table *table, const char *name)
+struct symbol *symtab_find(struct symtab *table, const char *name)
 {
 	g_autofree char *telltale = telltale_of(name);
 	struct symbol *best = NULL;
 
-	for (size_t i = 0; i < table_size(table); i++) {
-		struct symbol *symbol = table_at(table, i);
+	for (size_t i = 0; i < symtab_size(table); i++) {
+		struct symbol *symbol = symtab_at(table, i);
 		const bool matches = !strcmp(symbol->raw, name) ||
 				     (is_mangled(symbol->raw) && strstr(symbol->raw, telltale) &&
-				      !strcmp(table_text(table, symbol), name));
+				      !strcmp(symtab_text(table, symbol), name));
 
 		if (matches && (!best || symbol->rank > best->rank))
 			best = symbol;
