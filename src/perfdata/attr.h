@@ -10,9 +10,14 @@ struct attr {
 	bool swapped;               /* its records have the other byte order */
 	char *name;                 /* as perf prints it; never NULL */
 	GArray *ids;                /* of uint64_t */
+	bool named;                 /* by the recording, not by its type and config */
+
 	uint8_t sample_head_size;   /* of a sample's fields up to its period */
 	uint8_t sample_time_offset; /* from the body's start */
-	uint8_t trailer_size;       /* of the ids that end every other record */
+	uint8_t sample_id_offset;
+	uint8_t trailer_size;        /* of the ids that end every other record */
+	uint8_t trailer_time_offset; /* back from the record's end */
+	uint8_t trailer_id_offset;
 };
 
 /* Parses all of @cur as an attr of any size, and names it by its type and config. */

@@ -22,6 +22,11 @@ struct span {
 	size_t length;
 };
 
+static inline bool span_is(struct span span, const char *text)
+{
+	return span.length == strlen(text) && !memcmp(span.text, text, span.length);
+}
+
 static inline struct cursor cursor_over(const void *bytes, size_t size, bool swapped)
 {
 	return (struct cursor){ bytes, (const uint8_t *)bytes + size, swapped, false };

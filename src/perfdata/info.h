@@ -28,5 +28,5 @@ void info_clear(struct recording_info *info);
 bool info_add_feature(struct recording_info *info, GPtrArray *attrs, uint64_t feature,
 		      struct cursor cur);
 
-/* Takes in the body of a tool record, by which a pipe says the same things. */
+/* Takes in a whole BUILD_ID or EVENT_UPDATE record, by which a pipe says the same things. */
 bool info_add_record(struct recording_info *info, GPtrArray *attrs, struct cursor record);

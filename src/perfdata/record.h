@@ -93,6 +93,12 @@ struct record {
 	};
 };
 
+struct record_header {
+	uint32_t type;
+	uint16_t misc;
+	uint16_t size; /* with this header */
+};
+
 /* The parts of a sample that vary in length. What was not recorded is empty. */
 struct sample_extras {
 	struct cursor chain; /* 64-bit addresses, innermost first, and PERF_CONTEXT_* markers */
@@ -112,4 +118,52 @@ const char *record_type_name(uint32_t type);
 static inline bool record_is_map(const struct record *record)
 {
 	return record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2;
+}
+
+static inline struct record_header record_parse_header(struct cursor *cur)
+{
+	struct record_header header;
+
+	header.type = cursor_u32(cur);
+	header.misc = cursor_u16(cur);
+	header.size = cursor_u16(cur);
+	return header;
+}
+
+/* The least that the body of a record of @type holds, leaving out what its attr adds. */
+static inline size_t record_minimum_size(uint32_t type)
+{
+	switch (type) {
+	case PERF_RECORD_MMAP:
+		return 33;
+	case PERF_RECORD_MMAP2:
+		return 57;
+	case PERF_RECORD_COMM:
+		return 9;
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+	case PERF_RECORD_LOST:
+	case PERF_RECORD_KSYMBOL:
+	case RECORD_FORK_USER:
+		return 16;
+	default:
+		return 0;
+	}
+}
+
+/* The time by which perf orders a record, from its @body alone; 0 if it has none. */
+static inline uint64_t record_peek_time(uint32_t type, struct cursor body, const struct attr *attr)
+{
+	if (!attr_samples(attr, PERF_SAMPLE_TIME))
+		return 0;
+	if (type == PERF_RECORD_SAMPLE)
+		cursor_skip(&body, attr->sample_time_offset);
+	else if (cursor_left(&body) >= record_minimum_size(type) + attr->trailer_size)
+		cursor_skip(&body, cursor_left(&body) - attr->trailer_time_offset);
+	else
+		return 0;
+
+	const uint64_t time = cursor_u64(&body);
+
+	return time == UINT64_MAX ? 0 : time;
 }

@@ -18,7 +18,8 @@ struct recording;
 /* Files, directories, or "-" for standard input. Several are read as one sequence. */
 struct recording *recording_open(const char *const *paths, GError **error);
 
-/* Reads @fd, which it closes, to its end. @name is for messages. */
+/* Reads a live capture from @fd, which it closes; stops early, with a warning, to spare the disk.
+ */
 struct recording *recording_open_stream(int fd, const char *name);
 
 /* @bytes must outlive the recording. */
@@ -29,8 +30,11 @@ void recording_free(struct recording *recording);
 /* Polls readable while recording_advance() has something to take. */
 int recording_wakeup_fd(const struct recording *recording);
 
-/* Takes the next batch of events, without waiting. False if none is ready. */
+/* Takes all that is ready, without waiting. False if nothing was. */
 bool recording_advance(struct recording *recording);
+
+/* Waits until recording_advance() has something to take, or @timeout_ms has passed. */
+void recording_wait(const struct recording *recording, int timeout_ms);
 
 /* Whether the input has ended and all of it is taken. */
 bool recording_is_complete(const struct recording *recording);
@@ -60,8 +64,11 @@ const struct attr *recording_attr(const struct recording *recording, unsigned in
 /* The events taken so far are 1 to this. */
 event_id recording_count(const struct recording *recording);
 
-/* How many of them have this PERF_RECORD_* type. */
+/* How many events of this PERF_RECORD_* type have been read; some may still wait for their turn. */
 uint64_t recording_type_count(const struct recording *recording, uint32_t type);
+
+/* Starts to fetch the event's bytes into the cache, for a sweep that will reach it soon. */
+void recording_prefetch(const struct recording *recording, event_id event);
 
 void recording_read(const struct recording *recording, event_id event, struct record *out);
 
