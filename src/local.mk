@@ -3,17 +3,54 @@ LIBMAPVIEW = libmapview.a $(CORE_LIBS) $(LIBINTL)
 
 libmapview_a_SOURCES = \
 	src/base/error.c src/base/error.h \
+	src/base/hash.h \
 	src/base/i18n.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/table.c src/base/table.h \
 	src/base/text.c src/base/text.h
 
 # Bytes to ordered records.
 libmapview_a_SOURCES += \
-	src/perfdata/cursor.h
+	src/perfdata/attr.c src/perfdata/attr.h \
+	src/perfdata/attr_map.c src/perfdata/attr_map.h \
+	src/perfdata/bounds.h \
+	src/perfdata/cursor.h \
+	src/perfdata/entry.h \
+	src/perfdata/format.h \
+	src/perfdata/header.c src/perfdata/header.h \
+	src/perfdata/inflater.c src/perfdata/inflater.h \
+	src/perfdata/info.c src/perfdata/info.h \
+	src/perfdata/input.c src/perfdata/input.h \
+	src/perfdata/mapping.c src/perfdata/mapping.h \
+	src/perfdata/outbox.c src/perfdata/outbox.h \
+	src/perfdata/reader.c src/perfdata/reader.h \
+	src/perfdata/record.c src/perfdata/record.h \
+	src/perfdata/recording.c src/perfdata/recording.h \
+	src/perfdata/scanner.c src/perfdata/scanner.h \
+	src/perfdata/sorter.c src/perfdata/sorter.h \
+	src/perfdata/spool.c src/perfdata/spool.h \
+	src/perfdata/tracing.c src/perfdata/tracing.h \
+	src/perfdata/writer.h
 
 # The kernel to the same records.
 
 # Tasks, groups, maps and their past.
+libmapview_a_SOURCES += \
+	src/model/exec_guess.c src/model/exec_guess.h \
+	src/model/files.c src/model/files.h \
+	src/model/fixups.c src/model/fixups.h \
+	src/model/groups.c src/model/groups.h \
+	src/model/history.c src/model/history.h \
+	src/model/maptree.c src/model/maptree.h \
+	src/model/model.c src/model/model.h \
+	src/model/past.c src/model/past.h \
+	src/model/replay.c \
+	src/model/rules.c src/model/rules.h \
+	src/model/sample.c src/model/sample.h \
+	src/model/store.h \
+	src/model/syscalls.c src/model/syscalls.h \
+	src/model/tasks.c src/model/tasks.h \
+	src/model/tracepoints.c src/model/tracepoints.h
 
 # Names for addresses.
 libmapview_a_SOURCES += \
@@ -42,3 +79,10 @@ libmapview_a_SOURCES += \
 # Diagnoses.
 
 # Commands and reports.
+libmapview_a_SOURCES += \
+	src/query/command.h \
+	src/query/describe.h \
+	src/query/filter.h \
+	src/query/lookup.h \
+	src/query/report.h \
+	src/query/session.h

@@ -186,6 +186,7 @@ struct model_totals {
 	bool sees_unmaps;    /* munmap is traced, and these rules apply it */
 	bool sees_remaps;    /* and mremap */
 	bool sees_data_maps; /* recorded with -d */
+	bool has_closing_snapshot;
 };
 
 struct model;
@@ -224,7 +225,8 @@ map_id model_event_map(const struct model *model, event_id event);
 /* The EVENT_LOST events, in order. Each comes after the gap that it reports. */
 const GArray *model_losses(const struct model *model);
 
-/* Whether this perf event's samples serve the replay, and are no part of the profile. */
+/* Whether this perf event is a tracepoint for the replay, and under no rules part of the profile.
+ */
 bool model_attr_serves_replay(const struct model *model, unsigned attr);
 
 /* Tasks. */
@@ -256,6 +258,12 @@ task_id model_map_origin(const struct model *model, map_id map);
 
 /* The file offset at which @piece starts. The old rules get this wrong after a split. */
 uint64_t model_piece_offset(const struct model *model, const struct piece *piece);
+
+/* Whether nothing tells the two apart: a record may lack the inode, generation or build-id. */
+bool files_may_be_same(const struct file *a, const struct file *b);
+
+/* Whether an address that both maps hold means the same in each. Anonymous memory is all alike. */
+bool model_same_contents(const struct model *model, const struct map *a, const struct map *b);
 
 /* The sampled instructions in @map, over the whole recording; map 0 has those with no owner. */
 const struct tally *model_first_tally(const struct model *model, map_id map);

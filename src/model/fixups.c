@@ -1,0 +1,94 @@
+#include "config.h"
+
+#include "model/fixups.h"
+
+bool model_same_contents(const struct model *model, const struct map *a, const struct map *b)
+{
+	const struct file *first = file_at(model, a->file);
+	const struct file *second = file_at(model, b->file);
+
+	if (first->kind == FILE_ANONYMOUS && second->kind == FILE_ANONYMOUS)
+		return true;
+	if (first->kind == FILE_SPECIAL && first->path == second->path)
+		return true;
+	return a->start - a->offset == b->start - b->offset &&
+	       (first == second || files_may_be_same(first, second));
+}
+
+/*
+ * A loader maps a whole file to reserve the room, lays the segments over that, and ends with
+ * anonymous memory for .bss, just after the last segment.
+ */
+static bool is_loading(const struct model *model, const struct map *map, const struct map *old)
+{
+	enum {
+		CHANGES_PER_LOAD = 64
+	};
+	const struct map *segment = old;
+	const struct map *change = old;
+
+	if (old->offset || old->cause != MAP_ANNOUNCED || map->start < old->start)
+		return false;
+	/* Other threads' maps may come between. */
+	for (int seen = 0; map_at(model, change->next) != map; seen++) {
+		if (!change->next || seen == CHANGES_PER_LOAD)
+			return false;
+		change = map_at(model, change->next);
+		if (change->file == old->file)
+			segment = change;
+	}
+	if (map->file == old->file)
+		return map->start >= segment->start && map->end <= old->end;
+	return file_at(model, map->file)->kind == FILE_ANONYMOUS && !(map->perms & PERM_EXEC) &&
+	       segment != old && map->start == segment->end;
+}
+
+/* The kernel fills a freed range from its ends, and nobody frees the middle of a map by chance. */
+static bool may_be_reuse(const struct model *model, const struct map *map,
+			 const struct piece *victim)
+{
+	const struct map *old = map_at(model, victim->map);
+	const bool old_is_file = file_at(model, old->file)->kind != FILE_ANONYMOUS;
+	const bool within = victim->start <= map->start && map->end <= victim->end;
+
+	if (old->perms & PERM_EXEC)
+		return !(map->perms & PERM_EXEC) && !(old_is_file && within);
+	if (!strcmp(file_at(model, old->file)->path, "/etc/ld.so.cache"))
+		return true;
+	return !(victim->start < map->start && map->end < victim->end);
+}
+
+/* When the program that ran in @group at @event began, as far as these rules let maps outlive that.
+ */
+static event_id image_since(const struct model *model, group_id group, event_id event)
+{
+	const struct image *image = image_at(model, space_at(model, group)->image);
+
+	while (image->since > event)
+		image = image_at(model, image->previous);
+	return image->since;
+}
+
+enum fixup_kind fixups_classify(const struct model *model, group_id group, const struct map *map,
+				const struct piece *victim)
+{
+	const struct map *old = map_at(model, victim->map);
+	const enum file_kind old_kind = file_at(model, old->file)->kind;
+	const enum file_kind new_kind = file_at(model, map->file)->kind;
+
+	if (map_is_hole(map))
+		return FIXUP_UNMAP;
+	if (old->event < image_since(model, group, map->event))
+		return FIXUP_LEFTOVER;
+	if (model_same_contents(model, map, old))
+		return map->perms == old->perms ? FIXUP_MERGE : FIXUP_PROTECTION;
+	if (new_kind == FILE_JITTED && (old_kind == FILE_ANONYMOUS || old_kind == FILE_JITTED))
+		return FIXUP_JIT;
+	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE || old_kind == FILE_UNKNOWN ||
+	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)) ||
+	    is_loading(model, map, old))
+		return FIXUP_LOADER;
+	if (!model->totals.sees_unmaps && may_be_reuse(model, map, victim))
+		return FIXUP_REUSE;
+	return FIXUP_REPLACEMENT;
+}

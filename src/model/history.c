@@ -1,0 +1,124 @@
+#include "config.h"
+
+#include "model/history.h"
+#include "model/store.h"
+
+static void close_tenure(GArray *tenures, event_id until, enum tenure_end end)
+{
+	struct tenure *last =
+		tenures->len ? &g_array_index(tenures, struct tenure, tenures->len - 1) : NULL;
+
+	if (last && !last->until) {
+		last->until = until;
+		last->end = end;
+	}
+}
+
+static void follow_changes(const struct model *model, group_id group, event_id before,
+			   uint64_t address, GArray *out)
+{
+	const struct map *map;
+
+	for (map_id id = change_after(model, group, 0); id; id = map->next) {
+		map = map_at(model, id);
+		if (map->event >= before)
+			return;
+		if (address - map->start >= map->end - map->start)
+			continue;
+
+		const struct tenure tenure = { .map = id };
+
+		close_tenure(out, map->event, map_is_hole(map) ? TENURE_UNMAPPED : TENURE_REPLACED);
+		if (!map_is_hole(map))
+			g_array_append_val(out, tenure);
+	}
+}
+
+void history_of_address(const struct model *model, group_id group, uint64_t address, GArray *out)
+{
+	g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(group_id));
+
+	for (; group; group = model_group(model, group)->source)
+		g_array_append_val(chain, group);
+
+	g_array_set_size(out, 0);
+	for (unsigned i = chain->len; i--;) {
+		const group_id id = g_array_index(chain, group_id, i);
+		const struct group *current = model_group(model, id);
+		const event_id left =
+			i ? model_group(model, g_array_index(chain, group_id, i - 1))->born
+			  : UINT32_MAX;
+
+		if (current->origin == GROUP_EXEC)
+			close_tenure(out, current->born, TENURE_EXEC);
+		follow_changes(model, id, left, address, out);
+	}
+}
+
+/* The piece that held @address just before @id was made. */
+static struct piece owner_before(struct model *model, map_id id, uint64_t address)
+{
+	return model_lookup(model, model_map_group(model, id), map_at(model, id)->event - 1,
+			    address);
+}
+
+/* The file's code that a traced munmap took from @address, just before @id was made there. */
+static struct piece code_just_unmapped(struct model *model, map_id id, uint64_t address)
+{
+	enum {
+		CHANGES_BETWEEN = 4
+	};
+	const group_id group = model_map_group(model, id);
+
+	for (map_id earlier = id - 1; earlier && id - earlier <= CHANGES_BETWEEN; earlier--) {
+		const struct map *hole = map_at(model, earlier);
+
+		if (hole->cause == MAP_UNMAPPED && hole->start == map_at(model, id)->start &&
+		    hole->end == map_at(model, id)->end && model_map_group(model, earlier) == group)
+			return owner_before(model, earlier, address);
+	}
+	return (struct piece){ 0 };
+}
+
+/*
+ * Anonymous memory that merely reuses the place of an unloaded library is no copy of its code. A
+ * copy lies within the code that it replaces.
+ */
+static bool is_copy_of(const struct model *model, const struct map *copy, const struct piece *code)
+{
+	const struct map *original = map_at(model, code->map);
+
+	return file_at(model, original->file)->kind == FILE_REGULAR &&
+	       (original->perms & PERM_EXEC) && original->start <= copy->start &&
+	       copy->end <= original->end;
+}
+
+struct piece history_covered_code(struct model *model, map_id id, uint64_t address)
+{
+	/* The copy is made writable and then executable, and each of those is a map. */
+	enum {
+		STEPS_MAX = 6
+	};
+
+	if (!(map_at(model, id)->perms & PERM_EXEC))
+		return (struct piece){ 0 };
+	for (int step = 0; step < STEPS_MAX; step++) {
+		const struct map *map = map_at(model, id);
+
+		if (file_at(model, map->file)->kind != FILE_ANONYMOUS ||
+		    !model_event_phase(model, map->event)->task)
+			break;
+
+		struct piece before =
+			map->victims ? owner_before(model, id, address) : (struct piece){ 0 };
+
+		if (!before.map)
+			before = code_just_unmapped(model, id, address);
+		if (!before.map)
+			break;
+		if (is_copy_of(model, map_at(model, id), &before))
+			return before;
+		id = before.map;
+	}
+	return (struct piece){ 0 };
+}

@@ -1,0 +1,65 @@
+/*
+ * The pieces of one address space, as a B+ tree that is copied on write.
+ *
+ * A tree changes in place only the nodes that bear its stamp. Freezing gives it a new stamp, so the
+ * nodes that it had become a snapshot that anyone may share; that is all that a fork costs.
+ *
+ *	snapshot -> [root]     [root'] <- the tree, after one change in B
+ *	             /   \     /    \
+ *	           [B]    [ A ]     [B']
+ */
+#pragma once
+
+#include "model/model.h"
+
+struct node;
+struct node_pool;
+
+struct snapshot {
+	struct node *root; /* NULL if empty */
+	uint64_t size;     /* of all pieces, in bytes */
+	uint32_t count;
+};
+
+struct maptree {
+	struct snapshot now;
+	uint64_t stamp;
+	uint64_t copied; /* bytes of nodes, since the last freeze */
+};
+
+/* A list that is filled again for every change, and so must cost less than a GArray. */
+struct piece_list {
+	struct piece *pieces;
+	uint32_t count;
+	uint32_t capacity;
+};
+
+/* The pool owns all nodes of its trees. */
+struct node_pool *node_pool_new(void);
+void node_pool_free(struct node_pool *pool);
+
+void maptree_start(struct maptree *tree, struct node_pool *pool, struct snapshot from);
+struct snapshot maptree_freeze(struct maptree *tree, struct node_pool *pool);
+
+/* Gives back the nodes made since the last freeze. The tree must be started again to be used. */
+void maptree_release(struct maptree *tree, struct node_pool *pool);
+
+/*
+ * Lays @piece over what is there, or makes a hole if its map is 0. Sets @victims to the pieces that
+ * it overlapped, as they were; what of them lies outside its range stays.
+ */
+void maptree_place(struct maptree *tree, struct node_pool *pool, struct piece piece,
+		   struct piece_list *victims);
+
+/* The piece that holds @address; its map is 0 if there is none. */
+struct piece snapshot_find(const struct snapshot *snapshot, uint64_t address);
+
+/* Sets @out, of struct piece, to the pieces that would be the victims of a map of this range. */
+void snapshot_overlapping(const struct snapshot *snapshot, uint64_t start, uint64_t end,
+			  GArray *out);
+
+/* The same, cut to the range; nothing if it is empty. */
+void snapshot_range(const struct snapshot *snapshot, uint64_t start, uint64_t end, GArray *out);
+
+/* Sets @out to all pieces, those of no length too. */
+void snapshot_all(const struct snapshot *snapshot, GArray *out);

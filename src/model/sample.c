@@ -1,0 +1,180 @@
+#include "config.h"
+
+#include "model/groups.h"
+#include "model/past.h"
+#include "model/sample.h"
+
+static struct location locate(struct model *model, group_id group, event_id event,
+			      enum cpu_mode mode, uint64_t address)
+{
+	struct location location = { address, mode, group,
+				     model_lookup(model, group, event, address), false };
+
+	if (!location.piece.map && model->totals.has_closing_snapshot) {
+		const struct piece last = model_lookup(model, group, model->totals.events, address);
+
+		if (last.map && map_at(model, last.map)->cause == MAP_CLOSING &&
+		    map_at(model, last.map)->event > event)
+			location.piece = last;
+	}
+	location.inferred =
+		location.piece.map && map_at(model, location.piece.map)->cause == MAP_CLOSING;
+	return location;
+}
+
+/* Old recorders, and those that may not see kernel addresses, start the kernel's map at 0. */
+static bool is_kernel_address(const struct model *model, const struct location *in_kernel)
+{
+	const struct map *map = map_at(model, in_kernel->piece.map);
+
+	return in_kernel->piece.map &&
+	       (map->start ||
+		in_kernel->address >= (map->offset ? map->offset : UINT64_C(1) << 63));
+}
+
+struct location locate_address(struct model *model, group_id group, event_id event,
+			       uint64_t address)
+{
+	const struct location user = locate(model, group, event, MODE_USER, address);
+
+	if (user.piece.map)
+		return user;
+
+	const struct location kernel =
+		locate(model, model->kernel_group, event, MODE_KERNEL, address);
+
+	return is_kernel_address(model, &kernel) ? kernel : user;
+}
+
+struct location sample_instruction(struct model *model, event_id event, const struct record *record)
+{
+	const group_id group = groups_for_mode(model, record, record->mode,
+					       model_event_phase(model, event)->group);
+	const map_id owner = model_event_map(model, event);
+
+	if (!model->rules.shift_after_piece || model_event_kind(model, event) != EVENT_SAMPLE)
+		return locate(model, group, event, record->mode, record->sample.ip);
+	return (struct location){ record->sample.ip, record->mode, group, piece_of(model, owner),
+				  owner && map_at(model, owner)->cause == MAP_CLOSING };
+}
+
+/* The fault that makes a stack grow is sampled before the growth is announced. */
+static struct piece grown_stack(struct model *model, group_id group, event_id event,
+				uint64_t address)
+{
+	enum {
+		CHANGES_BETWEEN = 4
+	};
+	map_id id = past_next_change(model, group, event);
+
+	for (int i = 0; id && i < CHANGES_BETWEEN; i++, id = map_at(model, id)->next) {
+		const struct map *map = map_at(model, id);
+
+		if (map->start <= address && address < map->end &&
+		    g_str_has_prefix(file_at(model, map->file)->path, "[stack"))
+			return piece_of(model, id);
+	}
+	return (struct piece){ 0 };
+}
+
+struct location sample_data(struct model *model, event_id event, const struct record *record)
+{
+	const uint64_t address = record->sample.addr;
+	const group_id group = model_event_phase(model, event)->group;
+
+	if (!address)
+		return (struct location){ 0 };
+	if (record->mode == MODE_GUEST_KERNEL || record->mode == MODE_GUEST_USER)
+		return locate(model, groups_for_mode(model, record, record->mode, 0), event,
+			      record->mode, address);
+
+	struct location location = locate_address(model, group, event, address);
+
+	if (!location.piece.map && model->rules.follow_kernel) {
+		location.piece = grown_stack(model, group, event, address);
+		location.inferred = location.piece.map;
+	}
+	/* The kernel's own data lies in no recorded map. */
+	if (!location.piece.map && address >> 63) {
+		location.mode = MODE_KERNEL;
+		location.group = model->kernel_group;
+	}
+	return location;
+}
+
+static bool is_code(struct model *model, group_id group, event_id event, uint64_t address)
+{
+	return map_at(model, model_lookup(model, group, event, address).map)->perms & PERM_EXEC;
+}
+
+/* execve announces the new program while the user registers are still those of the old one. */
+static bool is_inside_execve(struct model *model, group_id group, event_id event, uint64_t user_ip)
+{
+	const struct space *space = space_at(model, group);
+
+	if (space->group.origin != GROUP_EXEC || !model->rules.follow_kernel)
+		return false;
+	if (event < space->vdso_event)
+		return true;
+	return !is_code(model, group, event, user_ip) &&
+	       is_code(model, space->group.source, space->group.born, user_ip);
+}
+
+static enum cpu_mode mode_of_marker(uint64_t marker)
+{
+	switch (marker) {
+	case PERF_CONTEXT_KERNEL:
+		return MODE_KERNEL;
+	case PERF_CONTEXT_USER:
+		return MODE_USER;
+	case PERF_CONTEXT_GUEST_KERNEL:
+		return MODE_GUEST_KERNEL;
+	case PERF_CONTEXT_GUEST_USER:
+		return MODE_GUEST_USER;
+	default:
+		return MODE_OTHER;
+	}
+}
+
+void sample_frames(struct model *model, event_id event, const struct record *record, GArray *out)
+{
+	const group_id own = model_event_phase(model, event)->group;
+	enum cpu_mode mode = record->mode;
+	bool is_first = true; /* of its mode: an instruction, where the rest are return addresses */
+	bool before_exec = false;
+	struct sample_extras extras;
+
+	g_array_set_size(out, 0);
+	sample_parse_extras(record, &extras);
+	while (cursor_left(&extras.chain)) {
+		const uint64_t address = cursor_u64(&extras.chain);
+
+		if (address >= PERF_CONTEXT_MAX) {
+			mode = mode_of_marker(address);
+			is_first = true;
+			continue;
+		}
+		if (is_first)
+			before_exec = mode == MODE_USER && record->mode == MODE_KERNEL &&
+				      is_inside_execve(model, own, event, address);
+
+		const struct group *user = model_group(model, own);
+		const group_id group =
+			groups_for_mode(model, record, mode, before_exec ? user->source : own);
+		const struct frame frame = {
+			locate(model, group, before_exec ? user->born : event, mode,
+			       address - (!is_first && address)),
+			address,
+			before_exec,
+		};
+
+		g_array_append_val(out, frame);
+		is_first = false;
+	}
+	if (!out->len) {
+		const struct frame only = { sample_instruction(model, event, record),
+					    record->sample.ip, false };
+
+		g_array_append_val(out, only);
+	}
+}

@@ -1,0 +1,162 @@
+/* The inside of a model, for the files of this folder alone. */
+#pragma once
+
+#include "base/table.h"
+#include "model/maptree.h"
+
+/* A group's pieces just after one of its changes. */
+struct checkpoint {
+	struct snapshot snapshot;
+	map_id last; /* 0 at the group's birth */
+};
+
+/* Under perf's rules: the start of a program in a group that still has an earlier one's maps. */
+struct image {
+	event_id since;
+	uint32_t previous;
+};
+
+/* A group, with what only the replay needs. */
+struct space {
+	struct group group;
+	struct maptree head; /* after the last change; released while no task lives in it */
+	bool released;
+	bool revived;
+	uint32_t users;
+	struct checkpoint birth;
+	GArray *checkpoints; /* the later ones, or NULL */
+	uint32_t changes_since_checkpoint;
+	uint32_t image;      /* the latest */
+	event_id vdso_event; /* the last thing that execve maps */
+	event_id peak_event;
+	uint64_t peak_size;
+};
+
+/* A task, likewise. */
+struct life {
+	struct task task;
+	group_id group;      /* of its last phase */
+	task_id next_thread; /* from a leader: its threads since the last exec */
+	task_id ancestor;    /* a short cut towards the root of its tree */
+	task_id last_child;
+	map_id last_map; /* that it announced */
+};
+
+struct event_facts {
+	phase_id phase;
+	map_id map;
+};
+
+struct event_class {
+	uint8_t kind : 4;
+	uint8_t fixup : 4;
+};
+
+struct model {
+	const struct recording *recording;
+	enum rules_id rules_id;
+	struct rules rules;
+	struct model_totals totals; /* `events` is the one being replayed */
+
+	/* Entry 0 of each is zeros. */
+	struct table facts;
+	struct table classes;
+	struct table lives;
+	struct table phases;
+	struct table spaces;
+	struct table maps;
+	struct table files;
+	struct table tallies;
+	struct table images;
+
+	GStringChunk *strings;
+	GHashTable *task_by_tid;
+	struct {
+		int32_t tid;
+		task_id task;
+	} recent_tasks[256];
+	GHashTable *file_set;
+	const struct file_key *recent_files[256];
+	GHashTable *map_sources;  /* of moved maps */
+	GHashTable *guest_groups; /* by pid and mode */
+	group_id kernel_group;
+	GArray *losses;
+
+	struct node_pool *pool;
+	struct piece_list victims;
+	GArray *scratch; /* of struct piece */
+	struct past *past;
+	struct syscalls *syscalls;
+
+	unsigned attrs_seen;
+	bool formats_seen;
+	bool kernel_flags_exec;
+	bool closing_maps_to_charge;
+};
+
+static inline struct life *life_at(const struct model *model, task_id task)
+{
+	return table_at(&model->lives, struct life, task);
+}
+
+static inline struct phase *phase_at(const struct model *model, phase_id phase)
+{
+	return table_at(&model->phases, struct phase, phase);
+}
+
+static inline struct space *space_at(const struct model *model, group_id group)
+{
+	return table_at(&model->spaces, struct space, group);
+}
+
+static inline struct map *map_at(const struct model *model, map_id map)
+{
+	return table_at(&model->maps, struct map, map);
+}
+
+static inline struct file *file_at(const struct model *model, file_id file)
+{
+	return table_at(&model->files, struct file, file);
+}
+
+static inline struct image *image_at(const struct model *model, uint32_t image)
+{
+	return table_at(&model->images, struct image, image);
+}
+
+static inline struct event_facts *facts_at(const struct model *model, event_id event)
+{
+	return table_at(&model->facts, struct event_facts, event);
+}
+
+static inline struct event_class *class_at(const struct model *model, event_id event)
+{
+	return table_at(&model->classes, struct event_class, event);
+}
+
+/* Says which task the event being replayed is about. */
+static inline void set_subject(const struct model *model, task_id task)
+{
+	facts_at(model, model->totals.events)->phase = life_at(model, task)->task.last_phase;
+}
+
+static inline struct piece piece_of(const struct model *model, map_id id)
+{
+	const struct map *map = map_at(model, id);
+
+	return (struct piece){ map->start, map->end, map_is_hole(map) ? 0 : id };
+}
+
+/* The group's change that follows @last, or its first if that is 0. */
+static inline map_id change_after(const struct model *model, group_id group, map_id last)
+{
+	return last ? map_at(model, last)->next : space_at(model, group)->group.first_map;
+}
+
+/* Says that @map holds what @source held, if there is a source. */
+static inline void set_source(const struct model *model, map_id map, map_id source)
+{
+	if (source)
+		g_hash_table_insert(model->map_sources, GUINT_TO_POINTER(map),
+				    GUINT_TO_POINTER(model_map_source(model, source)));
+}
