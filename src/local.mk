@@ -77,6 +77,8 @@ libmapview_a_SOURCES += \
 	src/symbols/words.c
 
 # Diagnoses.
+libmapview_a_SOURCES += \
+	src/findings/findings.c src/findings/findings.h
 
 # Commands and reports.
 libmapview_a_SOURCES += \
