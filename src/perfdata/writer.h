@@ -2,14 +2,8 @@
 #pragma once
 
 #include "base/progress.h"
+#include "perfdata/outfile.h"
 #include "perfdata/recording.h"
-
-/* What becomes of a file that is already there. */
-enum existing_file {
-	EXISTING_REFUSE,
-	EXISTING_KEEP_AS_OLD, /* it is renamed to PATH.old */
-	EXISTING_REPLACE,     /* for a file that holds the same events */
-};
 
 /*
  * Writes the events taken so far, with mode 0600. The file appears whole, by rename, or not at
