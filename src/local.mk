@@ -32,7 +32,34 @@ libmapview_a_SOURCES += \
 	src/perfdata/tracing.c src/perfdata/tracing.h \
 	src/perfdata/writer.h
 
+# And back to bytes.
+libmapview_a_SOURCES += \
+	src/perfdata/buildids.c src/perfdata/buildids.h \
+	src/perfdata/encode.c src/perfdata/encode.h \
+	src/perfdata/outfile.c src/perfdata/outfile.h \
+	src/perfdata/storage.c src/perfdata/storage.h \
+	src/perfdata/writer.c src/perfdata/writer.h
+
 # The kernel to the same records.
+libmapview_a_SOURCES += \
+	src/live/capture.c src/live/capture.h \
+	src/live/census.c src/live/census.h \
+	src/live/child.c src/live/child.h \
+	src/live/doubts.c src/live/doubts.h \
+	src/live/events.c src/live/events.h \
+	src/live/followed.c src/live/followed.h \
+	src/live/host.c src/live/host.h \
+	src/live/layout.h \
+	src/live/proc.c src/live/proc.h \
+	src/live/ranges.c src/live/ranges.h \
+	src/live/recorder.c src/live/recorder.h \
+	src/live/refusal.c src/live/refusal.h \
+	src/live/reread.c src/live/reread.h \
+	src/live/rings.c src/live/rings.h \
+	src/live/sieve.c src/live/sieve.h \
+	src/live/stream.c src/live/stream.h \
+	src/live/system.c src/live/system.h \
+	src/live/tracepoints.c src/live/tracepoints.h
 
 # Tasks, groups, maps and their past.
 libmapview_a_SOURCES += \

@@ -23,6 +23,7 @@ SCRIPT_TESTS =
 # Findings.
 
 # Live capture.
+check_PROGRAMS += tests/unit/doubts
 
 # The browser.
 

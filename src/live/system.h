@@ -1,0 +1,33 @@
+/* Small services of the operating system that the parts of a capture share. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+	TASK_NAME_SIZE = 16,
+};
+
+size_t page_size(void);
+
+/* Closes *@fd unless it is -1, and sets it to -1. Keeps errno. */
+void close_fd(int *fd);
+
+/* The contents of a file of /proc or /sys, relative to @folder; NULL sets errno. */
+char *read_text_at(int folder, const char *path);
+
+/* A descriptor that polls readable once process @pid has ended; -1 sets errno. */
+int open_process(int32_t pid);
+
+/* Starts a thread that gets no signals: a closed pipe gives it EPIPE, and Ctrl-C goes elsewhere. */
+GThread *start_deaf_thread(const char *name, GThreadFunc run, void *data);
+
+/* Raises the soft limit on open files to the hard one, and returns it. */
+uint64_t raise_file_limit(void);
+
+/* Undoes that, in a child that is about to exec. */
+void restore_file_limit(void);
+
+/* Closes @fds, of int, and leaves the wait for the kernel to a short-lived child process. */
+void close_in_background(const GArray *fds);

@@ -1,0 +1,38 @@
+/* The tracepoints that make a replay exact, as tracefs describes them. */
+#pragma once
+
+#include "perfdata/record.h"
+
+enum call_kind {
+	CALL_OTHER, /* what it does to the maps, other records tell */
+	CALL_MUNMAP,
+	CALL_MREMAP,
+	CALL_BRK,
+	CALL_SHMDT,
+};
+
+enum {
+	CALL_VALUES = 4,
+};
+
+struct tracepoint {
+	char *name; /* "syscalls:sys_enter_munmap" */
+	uint64_t config;
+	enum call_kind call;
+	bool is_entry;
+	struct tep_format_field *fields[CALL_VALUES];
+};
+
+struct tracepoints {
+	GArray *list; /* of struct tracepoint; every exit comes before the first entry */
+	GBytes *tracing_data;
+	struct tep_handle *formats;
+};
+
+/* NULL if tracefs is out of reach or lacks the system calls. Mounts nothing that others can see. */
+struct tracepoints *tracepoints_load(void);
+void tracepoints_free(struct tracepoints *tracepoints);
+
+/* An entry's first arguments, or an exit's result. What @sample lacks is 0. */
+void tracepoint_read(const struct tracepoint *tracepoint, const struct record *sample,
+		     uint64_t values[CALL_VALUES]);
