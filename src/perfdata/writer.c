@@ -74,7 +74,7 @@ static bool reads_back(struct writer *writer, const struct record *record, struc
 	const struct attr *found = attr_map_find(&writer->attrs, header.type, bytes);
 	const struct attr *own = record->attr;
 
-	found = found ? found : writer->attrs.first;
+	found = found ? found : recording_attr(writer->recording, 0);
 	return bytes.swapped == writer->out.swapped &&
 	       (found == own ||
 		(found->raw.sample_type == own->raw.sample_type &&
