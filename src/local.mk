@@ -59,7 +59,7 @@ libmapview_a_SOURCES += \
 	src/live/sieve.c src/live/sieve.h \
 	src/live/stream.c src/live/stream.h \
 	src/live/system.c src/live/system.h \
-	src/live/tracepoints.c src/live/tracepoints.h
+	src/live/tracefs.c src/live/tracefs.h
 
 # Tasks, groups, maps and their past.
 libmapview_a_SOURCES += \

@@ -13,7 +13,7 @@
 #pragma once
 
 #include "live/proc.h"
-#include "live/tracepoints.h"
+#include "live/tracefs.h"
 
 #define USER_SPACE ((struct range){ 0, UINT64_C(1) << 63 })
 
@@ -26,7 +26,7 @@ struct doubts {
 
 /* A system call that a thread has entered. */
 struct call {
-	const struct tracepoint *entry; /* NULL if there is none */
+	const struct tracefs_event *entry; /* NULL if there is none */
 	uint64_t arguments[CALL_VALUES];
 	bool doubtful_source;
 };

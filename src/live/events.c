@@ -40,7 +40,7 @@ static struct perf_event_attr clock_event(unsigned frequency)
 	};
 }
 
-static struct perf_event_attr tracepoint_event(const struct tracepoint *tracepoint)
+static struct perf_event_attr tracepoint_event(const struct tracefs_event *tracepoint)
 {
 	return (struct perf_event_attr){
 		.type = PERF_TYPE_TRACEPOINT,
@@ -93,7 +93,7 @@ static bool open_everywhere(struct events *events, struct perf_event_attr attr, 
 	return true;
 }
 
-static bool open_tracepoint(struct events *events, const struct tracepoint *tracepoint)
+static bool open_tracepoint(struct events *events, const struct tracefs_event *tracepoint)
 {
 	const struct perf_event_attr attr = tracepoint_event(tracepoint);
 	const unsigned first = events->fds->len;
@@ -116,15 +116,15 @@ static void open_tracepoints(struct events *events)
 {
 	const unsigned before = events->fds->len;
 
-	events->tracepoints = tracepoints_load();
+	events->tracepoints = tracefs_load();
 	for (unsigned i = 0; events->tracepoints && i < events->tracepoints->list->len; i++) {
 		if (open_tracepoint(events, &g_array_index(events->tracepoints->list,
-							   struct tracepoint, i)))
+							   struct tracefs_event, i)))
 			continue;
 		close_from(events, before);
 		g_ptr_array_set_size(events->attrs, 1);
 		g_hash_table_remove_all(events->tracepoint_ids);
-		g_clear_pointer(&events->tracepoints, tracepoints_free);
+		g_clear_pointer(&events->tracepoints, tracefs_free);
 	}
 }
 
@@ -275,7 +275,7 @@ void events_free(struct events *events)
 		for (unsigned i = 0; i < events->fds->len; i++)
 			ioctl(g_array_index(events->fds, int, i), PERF_EVENT_IOC_DISABLE, 0);
 		close_in_background(events->fds);
-		tracepoints_free(events->tracepoints);
+		tracefs_free(events->tracepoints);
 	} else {
 		close_from(events, 0);
 	}
@@ -293,9 +293,9 @@ const struct attr *events_attr(const struct events *events, uint64_t id)
 	return events->attrs->pdata[GPOINTER_TO_UINT(index)];
 }
 
-const struct tracepoint *events_tracepoint(const struct events *events, const struct attr *attr)
+const struct tracefs_event *events_tracepoint(const struct events *events, const struct attr *attr)
 {
-	return attr->index ? &g_array_index(events->tracepoints->list, struct tracepoint,
+	return attr->index ? &g_array_index(events->tracepoints->list, struct tracefs_event,
 					    attr->index - 1)
 			   : NULL;
 }

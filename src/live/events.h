@@ -7,12 +7,12 @@
 
 #include "live/capture.h"
 #include "live/rings.h"
-#include "live/tracepoints.h"
+#include "live/tracefs.h"
 
 struct events {
 	struct rings *rings;
-	GPtrArray *attrs;                /* of struct attr: the clock, then the tracepoints */
-	struct tracepoints *tracepoints; /* NULL if there are none */
+	GPtrArray *attrs;            /* of struct attr: the clock, then the tracepoints */
+	struct tracefs *tracepoints; /* NULL if there are none */
 	bool may_repeat; /* a thread may have its own events and inherited ones, and report twice */
 	GArray *fds;
 	GHashTable *tracepoint_ids; /* the kernel's id, to the index among the attrs */
@@ -32,4 +32,4 @@ void events_free(struct events *events);
 const struct attr *events_attr(const struct events *events, uint64_t id);
 
 /* NULL for the clock. */
-const struct tracepoint *events_tracepoint(const struct events *events, const struct attr *attr);
+const struct tracefs_event *events_tracepoint(const struct events *events, const struct attr *attr);

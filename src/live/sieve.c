@@ -165,7 +165,7 @@ static bool follow(struct sieve *sieve, const struct record *record)
 }
 
 static void follow_call(struct sieve *sieve, const struct record *sample,
-			const struct tracepoint *tracepoint)
+			const struct tracefs_event *tracepoint)
 {
 	struct process *process = meet_process(sieve, sample->pid, sample->time);
 	struct call *call = &meet_thread(process, sample)->call;
@@ -173,14 +173,14 @@ static void follow_call(struct sieve *sieve, const struct record *sample,
 
 	if (tracepoint->is_entry) {
 		*call = (struct call){ .entry = tracepoint };
-		tracepoint_read(tracepoint, sample, call->arguments);
+		tracefs_read_values(tracepoint, sample, call->arguments);
 		doubts_enter_call(&process->doubts, call);
 		return;
 	}
 
 	const bool was_entered = call->entry && call->entry->call == tracepoint->call;
 
-	tracepoint_read(tracepoint, sample, result);
+	tracefs_read_values(tracepoint, sample, result);
 	if (was_entered)
 		stream_put_mark(sieve->stream, sample->time, sample->pid,
 				doubts_exit_call(&process->doubts, call, result[0]), PATH_UNKNOWN);
@@ -220,7 +220,7 @@ static void pass(struct sieve *sieve, struct perf_event_header *bytes)
 	*id_of(bytes) = CLOCK_EVENT_ID + record.attr->index;
 	stream_put_record(sieve->stream, bytes);
 
-	const struct tracepoint *tracepoint = events_tracepoint(sieve->events, record.attr);
+	const struct tracefs_event *tracepoint = events_tracepoint(sieve->events, record.attr);
 
 	if (record.type == PERF_RECORD_SAMPLE && tracepoint && tracepoint->call != CALL_OTHER)
 		follow_call(sieve, &record, tracepoint);
@@ -239,7 +239,7 @@ void sieve_keep_open_calls(const struct sieve *sieve, struct batch *batch)
 	struct perf_event_header *bytes = NULL;
 
 	while ((bytes = batch_next(batch, bytes))) {
-		const struct tracepoint *tracepoint =
+		const struct tracefs_event *tracepoint =
 			events_tracepoint(sieve->events, events_attr(sieve->events, *id_of(bytes)));
 
 		if (bytes->type == PERF_RECORD_SAMPLE && tracepoint)

@@ -11,9 +11,9 @@ enum {
 	UNIVERSE = 64,
 };
 
-static const struct tracepoint munmap_entry = { .call = CALL_MUNMAP, .is_entry = true };
-static const struct tracepoint mremap_entry = { .call = CALL_MREMAP, .is_entry = true };
-static const struct tracepoint brk_entry = { .call = CALL_BRK, .is_entry = true };
+static const struct tracefs_event munmap_entry = { .call = CALL_MUNMAP, .is_entry = true };
+static const struct tracefs_event mremap_entry = { .call = CALL_MREMAP, .is_entry = true };
+static const struct tracefs_event brk_entry = { .call = CALL_BRK, .is_entry = true };
 
 static uint64_t page(uint64_t number)
 {

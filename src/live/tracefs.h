@@ -15,7 +15,7 @@ enum {
 	CALL_VALUES = 4,
 };
 
-struct tracepoint {
+struct tracefs_event {
 	char *name; /* "syscalls:sys_enter_munmap" */
 	uint64_t config;
 	enum call_kind call;
@@ -23,16 +23,16 @@ struct tracepoint {
 	struct tep_format_field *fields[CALL_VALUES];
 };
 
-struct tracepoints {
-	GArray *list; /* of struct tracepoint; every exit comes before the first entry */
+struct tracefs {
+	GArray *list; /* of struct tracefs_event; every exit comes before the first entry */
 	GBytes *tracing_data;
 	struct tep_handle *formats;
 };
 
 /* NULL if tracefs is out of reach or lacks the system calls. Mounts nothing that others can see. */
-struct tracepoints *tracepoints_load(void);
-void tracepoints_free(struct tracepoints *tracepoints);
+struct tracefs *tracefs_load(void);
+void tracefs_free(struct tracefs *tracepoints);
 
 /* An entry's first arguments, or an exit's result. What @sample lacks is 0. */
-void tracepoint_read(const struct tracepoint *tracepoint, const struct record *sample,
-		     uint64_t values[CALL_VALUES]);
+void tracefs_read_values(const struct tracefs_event *tracepoint, const struct record *sample,
+			 uint64_t values[CALL_VALUES]);

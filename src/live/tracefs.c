@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "live/tracepoints.h"
+#include "live/tracefs.h"
 
 #include <event-parse.h>
 #include <fcntl.h>
@@ -21,7 +21,7 @@ static const struct {
 
 struct loader {
 	int folder; /* tracefs/events */
-	struct tracepoints *tracepoints;
+	struct tracefs *tracepoints;
 	struct encoder formats;
 	uint32_t format_count;
 };
@@ -58,7 +58,7 @@ static void encode_text_file(struct encoder *out, const char *text)
 }
 
 /* The fields after the call's number: its arguments, or its result. */
-static void find_values(struct tracepoint *tracepoint, const struct tep_event *event)
+static void find_values(struct tracefs_event *tracepoint, const struct tep_event *event)
 {
 	struct tep_format_field *field = event->format.fields;
 
@@ -67,7 +67,7 @@ static void find_values(struct tracepoint *tracepoint, const struct tep_event *e
 }
 
 static bool load(struct loader *loader, const char *system, const char *name,
-		 struct tracepoint tracepoint)
+		 struct tracefs_event tracepoint)
 {
 	g_autofree char *path = g_strdup_printf("%s/%s/format", system, name);
 	g_autofree char *format = read_text_at(loader->folder, path);
@@ -91,7 +91,8 @@ static bool load_calls(struct loader *loader, bool entries)
 	for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
 		g_autofree char *name =
 			g_strconcat(entries ? "sys_enter_" : "sys_exit_", calls[i].name, NULL);
-		const struct tracepoint tracepoint = { .call = calls[i].kind, .is_entry = entries };
+		const struct tracefs_event tracepoint = { .call = calls[i].kind,
+							  .is_entry = entries };
 
 		if (!load(loader, "syscalls", name, tracepoint) && calls[i].kind == CALL_MUNMAP)
 			return false;
@@ -133,7 +134,7 @@ static bool load_all(struct loader *loader, struct encoder *out)
 		return false;
 	encode_u32(out, 0); /* formats of ftrace itself */
 	encode_u32(out, 2); /* systems */
-	load(loader, "task", "task_newtask", (struct tracepoint){ 0 });
+	load(loader, "task", "task_newtask", (struct tracefs_event){ 0 });
 	encode_system(out, loader, "task");
 	if (!load_calls(loader, false) || !load_calls(loader, true))
 		return false;
@@ -146,21 +147,21 @@ static bool load_all(struct loader *loader, struct encoder *out)
 
 static void clear_tracepoint(void *tracepoint)
 {
-	g_free(((struct tracepoint *)tracepoint)->name);
+	g_free(((struct tracefs_event *)tracepoint)->name);
 }
 
-struct tracepoints *tracepoints_load(void)
+struct tracefs *tracefs_load(void)
 {
 	const int folder = open_events_folder();
 
 	if (folder < 0)
 		return NULL;
 
-	struct tracepoints *tracepoints = g_new0(struct tracepoints, 1);
+	struct tracefs *tracepoints = g_new0(struct tracefs, 1);
 	struct loader loader = { folder, tracepoints, { .bytes = g_byte_array_new() }, 0 };
 	struct encoder data = { .bytes = g_byte_array_new() };
 
-	tracepoints->list = g_array_new(false, false, sizeof(struct tracepoint));
+	tracepoints->list = g_array_new(false, false, sizeof(struct tracefs_event));
 	g_array_set_clear_func(tracepoints->list, clear_tracepoint);
 	tracepoints->formats = tep_alloc();
 	tep_set_file_bigendian(tracepoints->formats, G_BYTE_ORDER == G_BIG_ENDIAN);
@@ -171,11 +172,11 @@ struct tracepoints *tracepoints_load(void)
 	g_byte_array_unref(loader.formats.bytes);
 	close(folder);
 	if (!loaded)
-		g_clear_pointer(&tracepoints, tracepoints_free);
+		g_clear_pointer(&tracepoints, tracefs_free);
 	return tracepoints;
 }
 
-void tracepoints_free(struct tracepoints *tracepoints)
+void tracefs_free(struct tracefs *tracepoints)
 {
 	g_array_unref(tracepoints->list);
 	g_bytes_unref(tracepoints->tracing_data);
@@ -183,8 +184,8 @@ void tracepoints_free(struct tracepoints *tracepoints)
 	g_free(tracepoints);
 }
 
-void tracepoint_read(const struct tracepoint *tracepoint, const struct record *sample,
-		     uint64_t values[CALL_VALUES])
+void tracefs_read_values(const struct tracefs_event *tracepoint, const struct record *sample,
+			 uint64_t values[CALL_VALUES])
 {
 	struct sample_extras extras;
 
