@@ -50,7 +50,6 @@ static void end_capture(struct watch *watch)
 {
 	capture_to_stop = NULL;
 	g_clear_pointer(&watch->capture, capture_free);
-	release_signals(watch);
 }
 
 struct watch *watch_start(const struct capture_options *options, GError **error)
@@ -105,20 +104,26 @@ bool watch_finish(struct watch *watch, struct recording *recording, GError **err
 
 	/* After a full disk, the file and the recording need not hold the same events. */
 	const bool is_whole = capture_state(watch->capture).phase != CAPTURE_FAILED &&
-			      !recording_error(recording) &&
-			      !recording_source(recording)->cut_short;
+			      !recording_error(recording) && !recording_warnings(recording)->len;
 
 	report_end(watch->capture);
 	end_capture(watch);
-	if (!path || !is_whole || recording_write(recording, path, EXISTING_REPLACE, NULL, error))
-		return true;
-	g_prefix_error(error, _("the capture is saved in pipe layout, without build-ids: "));
-	return false;
+
+	const bool finished = !path || !is_whole ||
+			      recording_write(recording, path, EXISTING_REPLACE, NULL, error);
+
+	release_signals(watch);
+	if (!finished)
+		g_prefix_error(error,
+			       _("the capture is saved in pipe layout, without build-ids: "));
+	return finished;
 }
 
 void watch_free(struct watch *watch)
 {
-	if (watch)
-		end_capture(watch);
+	if (!watch)
+		return;
+	end_capture(watch);
+	release_signals(watch);
 	g_free(watch);
 }

@@ -77,15 +77,15 @@ static void add_poll(struct capture *capture, int fd)
 /* Waits for the next step, and says whether the capture is over. */
 static enum capture_phase wait_for_step(struct capture *capture, uint64_t deadline)
 {
-	const uint64_t now = clock_ns(CAPTURE_CLOCK);
+	const uint64_t now = event_clock_ns();
 
 	if (now >= deadline)
 		return CAPTURE_TIME_UP;
 	poll(poll_at(capture, 0), capture->polls->len,
 	     (int)MIN(STEP_MS, (deadline - now) / NS_PER_MS + 1));
-	if (poll_at(capture, 0)->revents || capture->stream.reader_gone)
+	if (poll_at(capture, 0)->revents)
 		return CAPTURE_STOPPED;
-	if (capture->stream.file_error)
+	if (capture->stream.file_error || capture->stream.reader_gone)
 		return CAPTURE_FAILED;
 	for (unsigned i = capture->polls->len - 1; i > 0; i--) {
 		if (!poll_at(capture, i)->revents)
@@ -117,7 +117,7 @@ static void *run(void *data)
 {
 	struct capture *capture = data;
 	const uint64_t duration = capture->options->duration_ns;
-	const uint64_t start = clock_ns(CAPTURE_CLOCK);
+	const uint64_t start = event_clock_ns();
 	const uint64_t deadline = duration ? start + MIN(duration, UINT64_MAX - start) : UINT64_MAX;
 	enum capture_phase phase = CAPTURE_RUNNING;
 

@@ -43,8 +43,8 @@ enum capture_phase {
 	CAPTURE_RUNNING,
 	CAPTURE_TARGET_ENDED, /* the command, or every process that was attached to */
 	CAPTURE_TIME_UP,
-	CAPTURE_STOPPED, /* by capture_stop(), or by the reader closing the stream */
-	CAPTURE_FAILED,  /* what came before is kept; capture_warning() says why */
+	CAPTURE_STOPPED, /* by capture_stop() */
+	CAPTURE_FAILED,  /* what came before is kept; its warnings or the reader's say why */
 };
 
 struct capture_state {

@@ -45,7 +45,7 @@ void host_describe(struct recording_info *info)
 	info->command_line = own_command_line();
 	info->cpus = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
 	info->wall_clock_ns = clock_ns(CLOCK_REALTIME);
-	info->event_clock_ns = clock_ns(CAPTURE_CLOCK);
+	info->event_clock_ns = event_clock_ns();
 
 	const struct build_id kernel = build_id_of_notes("/sys/kernel/notes");
 

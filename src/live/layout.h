@@ -3,13 +3,10 @@
 
 #include <linux/perf_event.h>
 #include <stdint.h>
-#include <time.h>
 
-#define NS_PER_MS UINT64_C(1000000)
-#define NS_PER_SECOND UINT64_C(1000000000)
+#include "live/system.h"
 
 enum {
-	CAPTURE_CLOCK = CLOCK_MONOTONIC,
 	COMMON_FIELDS = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
 			PERF_SAMPLE_TIME | PERF_SAMPLE_CPU,
 	CLOCK_EVENT_ID = 1, /* in the stream, an event's id is its index plus one */
@@ -52,12 +49,4 @@ static inline uint64_t *id_of(struct perf_event_header *record)
 {
 	return record->type == PERF_RECORD_SAMPLE ? &((struct sample_start *)record)->id
 						  : &trailer_of(record)->id;
-}
-
-static inline uint64_t clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }

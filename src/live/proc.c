@@ -11,8 +11,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "live/layout.h"
-
 enum {
 	PATH_SIZE = 64,
 	/* Fields of /proc/PID/stat, counted from the one after the name. */
@@ -56,7 +54,7 @@ static uint64_t ticks_to_clock(uint64_t ticks_since_boot)
 {
 	const uint64_t since_boot =
 		ticks_since_boot * (NS_PER_SECOND / (uint64_t)sysconf(_SC_CLK_TCK));
-	const uint64_t now = clock_ns(CAPTURE_CLOCK);
+	const uint64_t now = event_clock_ns();
 	const uint64_t age = clock_ns(CLOCK_BOOTTIME) - since_boot;
 
 	return now - MIN(age, now);
@@ -234,7 +232,7 @@ static int open_maps(int32_t pid, int32_t tid)
 static bool read_maps_through(int32_t pid, int32_t tid, unsigned timeout_ms, struct proc_maps *out)
 {
 	const uint64_t deadline =
-		timeout_ms ? clock_ns(CAPTURE_CLOCK) + timeout_ms * NS_PER_MS : UINT64_MAX;
+		timeout_ms ? event_clock_ns() + timeout_ms * NS_PER_MS : UINT64_MAX;
 	int fd = open_maps(pid, tid);
 
 	if (fd < 0)
@@ -246,7 +244,7 @@ static bool read_maps_through(int32_t pid, int32_t tid, unsigned timeout_ms, str
 
 	/* Time is only up if there is more to read, and a map to say so. */
 	while ((size = read(fd, chunk, sizeof chunk)) > 0 &&
-	       (!text->len || clock_ns(CAPTURE_CLOCK) < deadline))
+	       (!text->len || event_clock_ns() < deadline))
 		g_string_append_len(text, chunk, size);
 	close_fd(&fd);
 	if (size < 0 || !text->len) {

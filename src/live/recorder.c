@@ -272,7 +272,7 @@ static void recover(struct recorder *recorder)
 	doubt_everything(recorder);
 	reread_doubted(recorder, false);
 
-	const uint64_t now = clock_ns(CAPTURE_CLOCK);
+	const uint64_t now = event_clock_ns();
 
 	recorder->next_recovery =
 		now + MAX(RECOVERY_PAUSE_MS * NS_PER_MS, (now - began) * RECOVERY_SHARE);

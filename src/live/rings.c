@@ -128,7 +128,7 @@ static uint64_t head_of(const struct ring *ring)
 static uint64_t drain(struct rings *rings)
 {
 	/* The clock is read first: the causes of all that is no newer are in the rings by then. */
-	const uint64_t horizon = clock_ns(CAPTURE_CLOCK);
+	const uint64_t horizon = event_clock_ns();
 	struct ring *const end = rings->ring + rings->count;
 
 	for (struct ring *ring = rings->ring; ring < end; ring++) {

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -14,6 +16,37 @@ static struct rlimit first_file_limit;
 size_t page_size(void)
 {
 	return (size_t)getpagesize();
+}
+
+uint64_t clock_ns(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static void *read_clock_shift(void *out)
+{
+	static const char key[] = "monotonic";
+	g_autofree char *text = read_text_at(AT_FDCWD, "/proc/self/timens_offsets");
+	char *at = text ? strstr(text, key) : NULL;
+
+	if (at) {
+		const uint64_t seconds = (uint64_t)strtoll(at + strlen(key), &at, 10);
+
+		*(uint64_t *)out = seconds * NS_PER_SECOND + strtoull(at, NULL, 10);
+	}
+	return NULL;
+}
+
+uint64_t event_clock_ns(void)
+{
+	static GOnce once = G_ONCE_INIT;
+	static uint64_t shift;
+
+	g_once(&once, read_clock_shift, &shift);
+	return clock_ns(CAPTURE_CLOCK) - shift;
 }
 
 void close_fd(int *fd)
@@ -54,6 +87,8 @@ GThread *start_deaf_thread(const char *name, GThreadFunc run, void *data)
 	sigset_t before;
 
 	sigfillset(&all);
+	sigdelset(&all, SIGSEGV);
+	sigdelset(&all, SIGBUS);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 
 	GThread *thread = g_thread_new(name, run, data);

@@ -4,12 +4,22 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
+
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_SECOND UINT64_C(1000000000)
 
 enum {
+	CAPTURE_CLOCK = CLOCK_MONOTONIC,
 	TASK_NAME_SIZE = 16,
 };
 
 size_t page_size(void);
+
+uint64_t clock_ns(clockid_t clock);
+
+/* The time that the kernel would give a record now, which no time namespace shifts. */
+uint64_t event_clock_ns(void);
 
 /* Closes *@fd unless it is -1, and sets it to -1. Keeps errno. */
 void close_fd(int *fd);
