@@ -15,8 +15,15 @@ check_PROGRAMS = tests/unit/text
 SCRIPT_TESTS =
 
 # Reading recordings.
+BUILDER = tests/unit/builder.c tests/unit/builder.h
+check_PROGRAMS += tests/unit/cursor tests/unit/record tests/unit/order
+tests_unit_order_SOURCES = tests/unit/order.c $(BUILDER)
 
 # The model and the commands.
+check_PROGRAMS += tests/unit/tasks tests/unit/fixups tests/unit/random_history
+tests_unit_tasks_SOURCES = tests/unit/tasks.c $(BUILDER)
+tests_unit_fixups_SOURCES = tests/unit/fixups.c $(BUILDER)
+tests_unit_random_history_SOURCES = tests/unit/random_history.c $(BUILDER)
 
 # Symbols.
 
