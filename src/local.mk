@@ -105,7 +105,16 @@ libmapview_a_SOURCES += \
 
 # Diagnoses.
 libmapview_a_SOURCES += \
-	src/findings/findings.c src/findings/findings.h
+	src/findings/chains.c src/findings/chains.h \
+	src/findings/findings.c src/findings/findings.h \
+	src/findings/gaps.c src/findings/gaps.h \
+	src/findings/kinds.c src/findings/kinds.h \
+	src/findings/notes.c src/findings/notes.h \
+	src/findings/owners.c src/findings/owners.h \
+	src/findings/survey.c src/findings/survey.h \
+	src/findings/sweep.c src/findings/sweep.h \
+	src/findings/tolls.c src/findings/tolls.h \
+	src/findings/wording.c src/findings/wording.h
 
 # Commands and reports.
 libmapview_a_SOURCES += \

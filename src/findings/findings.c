@@ -1,20 +1,70 @@
 #include "config.h"
 
 #include "findings/findings.h"
+#include "findings/notes.h"
+#include "findings/sweep.h"
+#include "findings/wording.h"
 
 struct findings {
 	GArray *list;
 };
 
-struct findings *findings_build(G_GNUC_UNUSED struct model *kernel,
-				G_GNUC_UNUSED struct model *perf,
-				G_GNUC_UNUSED struct symbols *symbols,
-				G_GNUC_UNUSED const struct progress *progress,
-				G_GNUC_UNUSED GError **error)
+static void clear_finding(void *data)
+{
+	struct finding *finding = data;
+
+	g_free(finding->message);
+	g_free(finding->remedy);
+	g_array_unref(finding->shares);
+}
+
+static int compare_findings(gconstpointer first, gconstpointer second)
+{
+	const struct finding *a = first;
+	const struct finding *b = second;
+
+	if (a->is_warning != b->is_warning)
+		return a->is_warning ? -1 : 1;
+	if (a->samples != b->samples)
+		return a->samples > b->samples ? -1 : 1;
+	return (int)a->kind - (int)b->kind;
+}
+
+static struct findings *list_findings(struct survey *survey, struct symbols *symbols,
+				      const struct tolls *tolls)
 {
 	struct findings *findings = g_new0(struct findings, 1);
 
 	findings->list = g_array_new(FALSE, FALSE, sizeof(struct finding));
+	g_array_set_clear_func(findings->list, clear_finding);
+	for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
+		const struct toll *toll = tolls_get(tolls, kind);
+
+		if (!toll)
+			continue;
+
+		struct finding finding = { .kind = kind, .is_warning = tolls_warn(tolls, kind) };
+
+		wording_compose(survey, symbols, toll, &finding);
+		g_array_append_val(findings->list, finding);
+	}
+	g_array_sort(findings->list, compare_findings);
+	return findings;
+}
+
+struct findings *findings_build(struct model *kernel, struct model *perf, struct symbols *symbols,
+				const struct progress *progress, GError **error)
+{
+	struct survey *survey = survey_new(kernel);
+	struct tolls *tolls = tolls_new(kernel);
+	struct findings *findings = NULL;
+
+	if (sweep_samples(survey, perf, symbols, tolls, progress, error)) {
+		notes_take(survey, perf, tolls);
+		findings = list_findings(survey, symbols, tolls);
+	}
+	tolls_free(tolls);
+	survey_free(survey);
 	return findings;
 }
 
@@ -43,11 +93,4 @@ unsigned findings_warning_count(const struct findings *findings)
 const struct finding *findings_get(const struct findings *findings, unsigned index)
 {
 	return &g_array_index(findings->list, struct finding, index);
-}
-
-const char *finding_kind_key(enum finding_kind kind)
-{
-	static const char *const keys[] = { [FINDING_CUT_SHORT] = "cut-short" };
-
-	return keys[kind];
 }

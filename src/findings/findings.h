@@ -10,8 +10,57 @@
 struct symbols;
 
 enum finding_kind {
+	FINDING_NONE,
+
+	/* Why an address has no owner. */
+	FINDING_LOST,
+	FINDING_SNAPSHOT_CUT,
+	FINDING_LEADER_EXITED,
+	FINDING_OVERWRITTEN,
 	FINDING_CUT_SHORT,
+	FINDING_DAMAGED,
+	FINDING_NO_MAPS,
+	FINDING_NO_DATA_MAPS,
+	FINDING_UNORDERED,
+	FINDING_UNRECORDED,
+	FINDING_REMAP,
+	FINDING_INJECT_DROPPED,
+	FINDING_BROKEN_UNWIND,
+	FINDING_STRAY_ACCESS,
+	FINDING_SKID,
+	FINDING_NO_KERNEL_MAP,
+	FINDING_OUTSIDE,
+	FINDING_BEFORE_START, /* this and the next are how things should be, and never listed */
+	FINDING_PAST_ENTRY,
+
+	/* Why an owner yields no name, or a doubtful one. */
+	FINDING_FILE_CHANGED,
+	FINDING_FILE_MISSING,
+	FINDING_FILE_ELSEWHERE,
+	FINDING_COVERED_CODE,
+	FINDING_JIT_BURIED,
+	FINDING_JIT_NO_SYMBOLS,
+	FINDING_JIT_UNLISTED,
+	FINDING_JIT_AMBIGUOUS,
+
+	/* Where perf departs from the kernel, and what makes it slow. */
+	FINDING_PERF_WRONG_FILE,
+	FINDING_PERF_NO_OWNER,
+	FINDING_PERF_CLONED,
+	FINDING_PERF_LEFTOVERS,
+	FINDING_ID_REUSE,
+	FINDING_FORK_CHURN,
+	FINDING_FIXUP_CHURN,
+
 	FINDING_KINDS,
+};
+
+/* What a finding means for one process. */
+struct finding_share {
+	int32_t pid;
+	const char *comm; /* NULL if it has no name */
+	event_id event;   /* where it first struck there */
+	uint64_t count;   /* of samples or, if the finding affects none, of what its message counts */
 };
 
 struct finding {
@@ -23,13 +72,14 @@ struct finding {
 	uint64_t samples; /* how many it affects */
 	char *message;    /* the cause, as translated sentences; names in it are not escaped */
 	char *remedy;     /* likewise; NULL if nothing needs doing */
+	GArray *shares;   /* of struct finding_share, largest first */
 };
 
 struct findings;
 
 /*
  * @kernel and @perf are under those rules, and have replayed the same events. The result borrows
- * nothing. NULL if cancelled.
+ * names from @kernel. NULL if cancelled.
  */
 struct findings *findings_build(struct model *kernel, struct model *perf, struct symbols *symbols,
 				const struct progress *progress, GError **error);
@@ -43,3 +93,6 @@ const struct finding *findings_get(const struct findings *findings, unsigned ind
 
 /* The word that JSON uses, such as "broken-unwind". */
 const char *finding_kind_key(enum finding_kind kind);
+
+/* A few translated words, such as "broken unwind". */
+const char *finding_kind_text(enum finding_kind kind);

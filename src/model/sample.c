@@ -22,6 +22,13 @@ static struct location locate(struct model *model, group_id group, event_id even
 	return location;
 }
 
+struct location locate_lasting(struct model *model, group_id group, event_id event,
+			       uint64_t address, event_id *until)
+{
+	*until = map_at(model, past_next_change(model, group, event))->event;
+	return locate(model, group, event, MODE_USER, address);
+}
+
 /* Old recorders, and those that may not see kernel addresses, start the kernel's map at 0. */
 static bool is_kernel_address(const struct model *model, const struct location *in_kernel)
 {
@@ -116,8 +123,28 @@ static bool is_inside_execve(struct model *model, group_id group, event_id event
 		return false;
 	if (event < space->vdso_event)
 		return true;
-	return !is_code(model, group, event, user_ip) &&
-	       is_code(model, space->group.source, space->group.born, user_ip);
+	if (is_code(model, group, event, user_ip))
+		return false;
+	if (model_piece_count(model, space->group.source, space->group.born))
+		return is_code(model, space->group.source, space->group.born, user_ip);
+
+	/* Nothing is known of the old program, but the new one has yet to map anything. */
+	const map_id vdso = model_event_map(model, space->vdso_event);
+
+	return vdso && past_next_change(model, group, event) == map_at(model, vdso)->next;
+}
+
+static struct user_chain place_user_chain(struct model *model, event_id event,
+					  const struct record *record, uint64_t first)
+{
+	const group_id own = model_event_phase(model, event)->group;
+	const struct group *group = model_group(model, own);
+
+	if (record->mode == MODE_KERNEL && is_inside_execve(model, own, event, first))
+		return (struct user_chain){ .group = group->source,
+					    .event = group->born,
+					    .before_exec = true };
+	return (struct user_chain){ .group = own, .event = event };
 }
 
 static enum cpu_mode mode_of_marker(uint64_t marker)
@@ -136,15 +163,37 @@ static enum cpu_mode mode_of_marker(uint64_t marker)
 	}
 }
 
+bool sample_user_chain(struct model *model, event_id event, const struct record *record,
+		       struct user_chain *out)
+{
+	enum cpu_mode mode = record->mode;
+	struct sample_extras extras;
+
+	sample_parse_extras(record, &extras);
+	while (cursor_left(&extras.chain)) {
+		const struct cursor from_here = extras.chain;
+		const uint64_t address = cursor_u64(&extras.chain);
+
+		if (address >= PERF_CONTEXT_MAX) {
+			mode = mode_of_marker(address);
+		} else if (mode == MODE_USER) {
+			*out = place_user_chain(model, event, record, address);
+			out->addresses = from_here;
+			return true;
+		}
+	}
+	return false;
+}
+
 void sample_frames(struct model *model, event_id event, const struct record *record, GArray *out)
 {
-	const group_id own = model_event_phase(model, event)->group;
 	enum cpu_mode mode = record->mode;
 	bool is_first = true; /* of its mode: an instruction, where the rest are return addresses */
-	bool before_exec = false;
+	struct user_chain user = { .group = model_event_phase(model, event)->group, .event = event };
 	struct sample_extras extras;
 
 	g_array_set_size(out, 0);
+	sample_user_chain(model, event, record, &user);
 	sample_parse_extras(record, &extras);
 	while (cursor_left(&extras.chain)) {
 		const uint64_t address = cursor_u64(&extras.chain);
@@ -154,18 +203,13 @@ void sample_frames(struct model *model, event_id event, const struct record *rec
 			is_first = true;
 			continue;
 		}
-		if (is_first)
-			before_exec = mode == MODE_USER && record->mode == MODE_KERNEL &&
-				      is_inside_execve(model, own, event, address);
 
-		const struct group *user = model_group(model, own);
-		const group_id group =
-			groups_for_mode(model, record, mode, before_exec ? user->source : own);
 		const struct frame frame = {
-			locate(model, group, before_exec ? user->born : event, mode,
+			locate(model, groups_for_mode(model, record, mode, user.group),
+			       mode == MODE_USER ? user.event : event, mode,
 			       address - (!is_first && address)),
 			address,
-			before_exec,
+			mode == MODE_USER && user.before_exec,
 		};
 
 		g_array_append_val(out, frame);

@@ -28,6 +28,22 @@ struct location sample_data(struct model *model, event_id event, const struct re
 /* Sets @out, of struct frame, innermost first. With no call chain that is the instruction alone. */
 void sample_frames(struct model *model, event_id event, const struct record *record, GArray *out);
 
+/* The part of a call chain that lies in the task's own code. */
+struct user_chain {
+	struct cursor addresses; /* an instruction, then return addresses */
+	group_id group;          /* where they are to be looked up, */
+	event_id event;          /* and when */
+	bool before_exec;
+};
+
+/* False if the sample has no such part. Looks up no frame, so it suits a sweep of all samples. */
+bool sample_user_chain(struct model *model, event_id event, const struct record *record,
+		       struct user_chain *out);
+
+/* The owner of a user address, and the first event at which that may change; 0 if never. */
+struct location locate_lasting(struct model *model, group_id group, event_id event,
+			       uint64_t address, event_id *until);
+
 /* Any address of a task whose group is @group: in that group, or else among the kernel's maps. */
 struct location locate_address(struct model *model, group_id group, event_id event,
 			       uint64_t address);

@@ -37,9 +37,6 @@ struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *mode
 const struct perf_map *symbols_perf_map_of(struct symbols *symbols, const struct model *model,
 					   map_id map);
 
-/* Whether a runtime may have written the code in @map. */
-bool symbols_may_be_jit(struct symbols *symbols, const struct model *model, map_id map);
-
 static inline const struct file *file_of_map(const struct model *model, map_id map)
 {
 	return model_file(model, model_map(model, map)->file);

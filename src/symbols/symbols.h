@@ -88,6 +88,9 @@ static inline bool verdict_accepts(enum verdict verdict)
 
 /* Perf map files, in which JIT runtimes name their code. */
 
+/* Whether a runtime may have written the code in @map. */
+bool symbols_may_be_jit(struct symbols *symbols, const struct model *model, map_id map);
+
 enum perf_map_state {
 	PERF_MAP_READ,
 	PERF_MAP_MISSING,

@@ -1,0 +1,240 @@
+#include "config.h"
+
+#include "findings/gaps.h"
+#include "findings/owners.h"
+#include "model/history.h"
+#include "symbols/scene.h"
+#include "symbols/symbols.h"
+
+enum {
+	VICTIM_STEPS = 6,
+};
+
+enum state {
+	STATE_UNSEEN,
+	STATE_SOUND,
+	STATE_REFUSED,
+	STATE_GENERATED,
+	STATE_COVERING, /* generated, or so it seems, where a file's code was */
+};
+
+/* A map that perf inject --jit made, and that lies under its own region. */
+struct grave {
+	group_id group;
+	struct piece piece;
+	event_id dug;
+};
+
+struct owners {
+	struct model *model;
+	struct symbols *symbols;
+	uint8_t *states; /* by map */
+	bool is_local;
+	bool is_injected;
+	GTree *graves;
+};
+
+static int compare_graves(gconstpointer first, gconstpointer second, G_GNUC_UNUSED void *data)
+{
+	const struct grave *a = first;
+	const struct grave *b = second;
+
+	if (a->group != b->group)
+		return a->group < b->group ? -1 : 1;
+	return (a->piece.end > b->piece.end) - (a->piece.end < b->piece.end);
+}
+
+struct owners *owners_new(struct model *model, struct symbols *symbols)
+{
+	const struct scene scene = { .recording = model_recording(model) };
+	struct owners *owners = g_new0(struct owners, 1);
+
+	owners->model = model;
+	owners->symbols = symbols;
+	owners->states = g_new0(uint8_t, (size_t)model_totals(model)->maps + 1);
+	owners->is_local = scene_place(&scene) == MADE_HERE;
+	owners->graves = g_tree_new_full(compare_graves, NULL, g_free, NULL);
+	for (file_id file = 1; file <= model_totals(model)->files; file++)
+		owners->is_injected |= model_file(model, file)->kind == FILE_JITTED;
+	return owners;
+}
+
+void owners_free(struct owners *owners)
+{
+	g_tree_unref(owners->graves);
+	g_free(owners->states);
+	g_free(owners);
+}
+
+static const struct file *file_of(const struct model *model, map_id map)
+{
+	return model_file(model, model_map(model, map)->file);
+}
+
+/* Whether @map is the region that held the injected code, and not new memory in its place. */
+static bool is_same_region(const struct model *model, const struct map *map, map_id injected)
+{
+	map_id base = injected;
+
+	for (int step = 0; step < VICTIM_STEPS && file_of(model, base)->kind == FILE_JITTED; step++)
+		base = model_map(model, base)->victim;
+
+	const struct map *region = model_map(model, base);
+
+	if (!base || file_of(model, base)->kind == FILE_JITTED)
+		return model_file(model, map->file)->kind == FILE_ANONYMOUS;
+	return model_same_contents(model, map, region) &&
+	       (map->perms != region->perms ||
+		(map->start <= region->start && region->end <= map->end));
+}
+
+void owners_note_map(struct owners *owners, map_id id)
+{
+	struct model *model = owners->model;
+
+	if (!owners->is_injected || model_map(model, id)->fixup < FIXUP_REUSE ||
+	    file_of(model, id)->kind == FILE_JITTED)
+		return;
+
+	g_autoptr(GArray) fixups = g_array_new(FALSE, FALSE, sizeof(struct fixup));
+	const struct map *map = model_map(model, id);
+
+	model_fixups(model, id, fixups);
+	for (unsigned i = 0; i < fixups->len; i++) {
+		const struct piece *victim = &g_array_index(fixups, struct fixup, i).victim;
+		const struct grave grave = { model_map_group(model, id), *victim, map->event };
+
+		if (file_of(model, victim->map)->kind == FILE_JITTED &&
+		    is_same_region(model, map, victim->map))
+			g_tree_replace(owners->graves, g_memdup2(&grave, sizeof grave), NULL);
+	}
+}
+
+static const struct grave *find_grave(const struct owners *owners, map_id map, uint64_t address)
+{
+	const struct grave wanted = { model_map_group(owners->model, map), { .end = address }, 0 };
+	GTreeNode *node = g_tree_upper_bound(owners->graves, &wanted);
+	const struct grave *grave = node ? g_tree_node_key(node) : NULL;
+
+	return grave && grave->group == wanted.group && grave->piece.start <= address ? grave : NULL;
+}
+
+/* Spares most JIT code a look into the past. */
+static bool may_cover_code(const struct model *model, map_id map)
+{
+	if (model_totals(model)->sees_unmaps)
+		return true;
+	for (int step = 0; map && step < VICTIM_STEPS; step++) {
+		map = model_map(model, map)->victim;
+		if (map_is_code(model, map) && file_of(model, map)->kind == FILE_REGULAR)
+			return true;
+	}
+	return false;
+}
+
+static enum state find_state(const struct owners *owners, map_id map)
+{
+	const enum file_kind kind = file_of(owners->model, map)->kind;
+
+	if (symbols_may_be_jit(owners->symbols, owners->model, map))
+		return may_cover_code(owners->model, map) ? STATE_COVERING : STATE_GENERATED;
+	if (kind != FILE_REGULAR && kind != FILE_JITTED)
+		return STATE_SOUND;
+	return verdict_accepts(symbols_judge_map(owners->symbols, owners->model, map)->verdict)
+		       ? STATE_SOUND
+		       : STATE_REFUSED;
+}
+
+bool owners_are_sound(struct owners *owners, map_id map)
+{
+	if (G_UNLIKELY(!owners->states[map]))
+		owners->states[map] = find_state(owners, map);
+	return owners->states[map] == STATE_SOUND;
+}
+
+static void blame(const struct owners *owners, struct strike *strike, enum finding_kind kind,
+		  map_id map)
+{
+	strike->kind = kind;
+	strike->map = map;
+	strike->culprit = file_of(owners->model, map)->path;
+}
+
+static void diagnose_file(const struct owners *owners, map_id map, struct strike *strike)
+{
+	const enum verdict verdict = symbols_judge_map(owners->symbols, owners->model, map)->verdict;
+	const bool is_other = verdict == VERDICT_DIFFERENT || verdict == VERDICT_CHANGED;
+
+	if (!owners->is_local)
+		blame(owners, strike, FINDING_FILE_ELSEWHERE, map);
+	else
+		blame(owners, strike, is_other ? FINDING_FILE_CHANGED : FINDING_FILE_MISSING, map);
+}
+
+static bool diagnose_covering(const struct owners *owners, map_id map, struct strike *strike)
+{
+	const struct piece covered = history_covered_code(owners->model, map, strike->address);
+
+	if (!covered.map) {
+		owners->states[map] = STATE_GENERATED;
+		return false;
+	}
+	blame(owners, strike, FINDING_COVERED_CODE, covered.map);
+	strike->proof = model_map(owners->model, map)->event;
+	return true;
+}
+
+static bool diagnose_burial(const struct owners *owners, map_id map, struct strike *strike)
+{
+	const struct grave *grave = find_grave(owners, map, strike->address);
+
+	if (grave) {
+		blame(owners, strike, FINDING_JIT_BURIED, grave->piece.map);
+		strike->proof = grave->dug;
+	}
+	return grave;
+}
+
+static enum finding_kind fault_of_name(const struct owners *owners, map_id map, uint64_t address)
+{
+	const struct map *whole = model_map(owners->model, map);
+	const struct location location = {
+		.address = address,
+		.mode = MODE_USER,
+		.group = model_map_group(owners->model, map),
+		.piece = { whole->start, whole->end, map },
+	};
+	const struct name name = symbols_name(owners->symbols, owners->model, &location);
+
+	if (!name.text)
+		return FINDING_JIT_UNLISTED;
+	return name.trust == TRUST_AMBIGUOUS ? FINDING_JIT_AMBIGUOUS : FINDING_NONE;
+}
+
+static bool diagnose_generated(const struct owners *owners, map_id map, struct strike *strike)
+{
+	const struct perf_map_status file = symbols_perf_map(owners->symbols, owners->model,
+							     model_map_origin(owners->model, map));
+
+	strike->map = map;
+	strike->culprit = file.path;
+	strike->kind = file.state == PERF_MAP_READ ? fault_of_name(owners, map, strike->address)
+						   : FINDING_JIT_NO_SYMBOLS;
+	if (strike->kind == FINDING_JIT_NO_SYMBOLS || strike->kind == FINDING_JIT_UNLISTED)
+		diagnose_burial(owners, map, strike);
+	return strike->kind;
+}
+
+bool owners_diagnose(struct owners *owners, map_id map, struct strike *strike)
+{
+	if (owners_are_sound(owners, map))
+		return false;
+	if (owners->states[map] == STATE_REFUSED) {
+		diagnose_file(owners, map, strike);
+		return true;
+	}
+	if (strike->part != PART_INSTRUCTION)
+		return false;
+	return (owners->states[map] == STATE_COVERING && diagnose_covering(owners, map, strike)) ||
+	       diagnose_generated(owners, map, strike);
+}

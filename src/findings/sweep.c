@@ -1,0 +1,211 @@
+#include "config.h"
+
+#include <string.h>
+
+#include "base/i18n.h"
+#include "findings/chains.h"
+#include "findings/owners.h"
+#include "findings/sweep.h"
+
+enum {
+	PREFETCH_EVENTS = 16,
+	HEAVY_LOSS_PERCENT = 5,
+};
+
+struct sweep {
+	struct model *model;
+	struct model *perf;
+	struct survey *survey;
+	struct chains *chains;
+	struct owners *owners;
+	struct tolls *tolls;
+	bool reads_all;      /* some samples have frames or data addresses */
+	event_id heavy_loss; /* the first loss, if so much was lost that all after it is in doubt */
+	map_id sound;        /* the last owner, if all was well with it, */
+	map_id sound_to_perf; /* and perf's for that sample */
+};
+
+static bool has_more_addresses(const struct recording *recording)
+{
+	for (unsigned i = 0; i < recording_attr_count(recording); i++)
+		if (attr_samples(recording_attr(recording, i),
+				 PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_ADDR))
+			return true;
+	return false;
+}
+
+static event_id find_heavy_loss(struct survey *survey)
+{
+	const struct model *model = survey_model(survey);
+	const GArray *losses = model_losses(model);
+
+	return losses->len && survey_losses(survey).records >=
+				      (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT / 100
+		       ? g_array_index(losses, event_id, 0)
+		       : 0;
+}
+
+/* The maps are of different models, so their numbers and strings cannot be compared. */
+static bool perf_agrees(const struct sweep *sweep, map_id own_id, map_id perf_id)
+{
+	const struct map *own = model_map(sweep->model, own_id);
+	const struct map *perf = model_map(sweep->perf, perf_id);
+
+	if (!own_id || !perf_id || own->event == perf->event)
+		return !own_id == !perf_id;
+
+	const struct file *own_file = model_file(sweep->model, own->file);
+	const struct file *perf_file = model_file(sweep->perf, perf->file);
+
+	if (own_file->kind == FILE_UNKNOWN ||
+	    (own_file->kind == FILE_ANONYMOUS && perf_file->kind == FILE_ANONYMOUS))
+		return true;
+	return own->start - own->offset == perf->start - perf->offset &&
+	       (g_str_has_prefix(own_file->path, perf_file->path) ||
+		g_str_has_prefix(perf_file->path, own_file->path));
+}
+
+static void check_perf(const struct sweep *sweep, struct strike strike, map_id owner)
+{
+	const map_id theirs = model_event_map(sweep->perf, strike.event);
+
+	if (perf_agrees(sweep, owner, theirs))
+		return;
+	strike.kind = theirs ? FINDING_PERF_WRONG_FILE : FINDING_PERF_NO_OWNER;
+	strike.map = owner;
+	strike.culprit =
+		theirs ? model_file(sweep->perf, model_map(sweep->perf, theirs)->file)->path : NULL;
+	tolls_strike(sweep->tolls, &strike);
+}
+
+static void strike_gap(const struct sweep *sweep, struct strike strike, struct gap gap)
+{
+	strike.kind = gap.kind;
+	strike.proof = gap.proof;
+	if (gap.kind)
+		tolls_strike(sweep->tolls, &strike);
+}
+
+static void check_owner(const struct sweep *sweep, struct strike strike, map_id owner)
+{
+	if (owners_diagnose(sweep->owners, owner, &strike))
+		tolls_strike(sweep->tolls, &strike);
+}
+
+static void check_instruction(const struct sweep *sweep, const struct record *record,
+			      struct strike strike)
+{
+	const struct location location = sample_instruction(sweep->model, strike.event, record);
+	const struct gap gap = gap_of_instruction(sweep->survey, strike.event, record, &location);
+
+	strike.address = location.address;
+	check_perf(sweep, strike, location.piece.map);
+	strike_gap(sweep, strike, gap);
+	if (!gap.kind)
+		check_owner(sweep, strike, location.piece.map);
+}
+
+static void check_chain(const struct sweep *sweep, const struct record *record,
+			struct strike strike)
+{
+	const struct walk walk = chains_walk(sweep->chains, strike.event, record);
+
+	strike.part = PART_FRAME;
+	for (unsigned i = 0; i < walk.owner_count; i++)
+		if (!owners_are_sound(sweep->owners, walk.owners[i]))
+			check_owner(sweep, strike, walk.owners[i]);
+	if (walk.gap.kind == FINDING_BROKEN_UNWIND) {
+		strike.map = walk.owners[walk.owner_count - 1];
+		strike.culprit =
+			model_file(sweep->model, model_map(sweep->model, strike.map)->file)->path;
+	}
+	strike.address = walk.address;
+	strike_gap(sweep, strike, walk.gap);
+}
+
+static void check_data(const struct sweep *sweep, const struct record *record, struct strike strike)
+{
+	const struct location location = sample_data(sweep->model, strike.event, record);
+	const struct gap gap = gap_of_data(sweep->survey, strike.event, record, &location);
+
+	strike.part = PART_DATA;
+	strike.address = location.address;
+	/* The kernel's data is in no map however it is recorded. */
+	if (gap.kind != FINDING_NO_KERNEL_MAP)
+		strike_gap(sweep, strike, gap);
+}
+
+/* Most samples are settled here, by the models' own tables. */
+static bool instruction_is_sound(struct sweep *sweep, event_id event)
+{
+	const map_id owner = model_event_map(sweep->model, event);
+	const map_id theirs = model_event_map(sweep->perf, event);
+
+	if (owner && owner == sweep->sound && theirs == sweep->sound_to_perf)
+		return true;
+	if (!map_is_code(sweep->model, owner) || !owners_are_sound(sweep->owners, owner) ||
+	    !perf_agrees(sweep, owner, theirs))
+		return false;
+	sweep->sound = owner;
+	sweep->sound_to_perf = theirs;
+	return true;
+}
+
+static void check_sample(struct sweep *sweep, event_id event)
+{
+	const struct recording *recording = model_recording(sweep->model);
+	const bool is_sound = instruction_is_sound(sweep, event);
+	const bool in_doubt = sweep->heavy_loss && event > sweep->heavy_loss;
+	struct record record;
+
+	if (is_sound && !sweep->reads_all && !in_doubt)
+		return;
+	recording_prefetch(recording, event + PREFETCH_EVENTS);
+	recording_read(recording, event, &record);
+	if (record.type != PERF_RECORD_SAMPLE)
+		return;
+
+	struct strike strike = { .event = event, .attr = record.attr->index };
+
+	if (!is_sound && attr_samples(record.attr, PERF_SAMPLE_IP))
+		check_instruction(sweep, &record, strike);
+	if (attr_samples(record.attr, PERF_SAMPLE_CALLCHAIN))
+		check_chain(sweep, &record, strike);
+	if (record.sample.addr)
+		check_data(sweep, &record, strike);
+	if (in_doubt && record.mode == MODE_USER) {
+		strike.part = PART_DOUBT;
+		strike_gap(sweep, strike, (struct gap){ FINDING_LOST, sweep->heavy_loss });
+	}
+}
+
+bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *symbols,
+		   struct tolls *tolls, const struct progress *progress, GError **error)
+{
+	struct model *model = survey_model(survey);
+	const event_id last = MIN(model_totals(model)->events, model_totals(perf)->events);
+	struct sweep sweep = {
+		.model = model,
+		.perf = perf,
+		.survey = survey,
+		.chains = chains_new(survey),
+		.owners = owners_new(model, symbols),
+		.tolls = tolls,
+		.reads_all = has_more_addresses(model_recording(model)),
+		.heavy_loss = find_heavy_loss(survey),
+	};
+	event_id event = 1;
+
+	for (; event <= last && progress_step(progress, N_("Checking samples"), event, last, error);
+	     event++) {
+		const enum event_kind kind = model_event_kind(model, event);
+
+		if (kind == EVENT_SAMPLE)
+			check_sample(&sweep, event);
+		else if (kind == EVENT_MAP)
+			owners_note_map(sweep.owners, model_event_map(model, event));
+	}
+	owners_free(sweep.owners);
+	chains_free(sweep.chains);
+	return event > last;
+}

@@ -1,0 +1,145 @@
+#include "config.h"
+
+#include "findings/kinds.h"
+#include "findings/tolls.h"
+
+enum {
+	SEEN_SAMPLES = 3,
+	SEEN_PERCENT = 1,
+	COMMON_SAMPLES = 10,
+	COMMON_PERCENT = 10,
+};
+
+struct hits {
+	uint64_t samples;
+	uint64_t instructions;
+};
+
+struct entry {
+	struct toll toll;
+	struct hits *by_attr;
+	event_id last_sample;
+};
+
+struct tolls {
+	const struct model *model;
+	unsigned attr_count;
+	uint64_t *profile; /* how many samples each perf event has */
+	struct entry entries[FINDING_KINDS];
+};
+
+struct tolls *tolls_new(const struct model *model)
+{
+	struct tolls *tolls = g_new0(struct tolls, 1);
+
+	tolls->model = model;
+	tolls->attr_count = recording_attr_count(model_recording(model));
+	tolls->profile = g_new0(uint64_t, tolls->attr_count);
+	for (map_id map = 0; map <= model_totals(model)->maps; map++)
+		for (const struct tally *tally = model_first_tally(model, map); tally;
+		     tally = model_tally(model, tally->next))
+			tolls->profile[tally->attr] += tally->samples;
+	return tolls;
+}
+
+void tolls_free(struct tolls *tolls)
+{
+	for (size_t i = 0; i < FINDING_KINDS; i++) {
+		g_clear_pointer(&tolls->entries[i].toll.processes, g_hash_table_unref);
+		g_clear_pointer(&tolls->entries[i].toll.culprits, g_hash_table_unref);
+		g_free(tolls->entries[i].by_attr);
+	}
+	g_free(tolls->profile);
+	g_free(tolls);
+}
+
+static void pile(GHashTable *heaps, const void *key, const struct heap *more)
+{
+	struct heap *heap = g_hash_table_lookup(heaps, key);
+
+	if (heap)
+		heap->count += more->count;
+	else
+		g_hash_table_insert(heaps, (void *)key, g_memdup2(more, sizeof *more));
+}
+
+void tolls_count(struct tolls *tolls, const struct strike *strike, task_id task, uint64_t count)
+{
+	struct entry *entry = &tolls->entries[strike->kind];
+	const struct heap heap = { *strike, model_task(tolls->model, task)->leader, count };
+
+	if (!entry->by_attr) {
+		entry->by_attr = g_new0(struct hits, MAX(tolls->attr_count, 1));
+		entry->toll.processes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+		entry->toll.culprits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	}
+	entry->toll.count += count;
+	pile(entry->toll.processes, GUINT_TO_POINTER(heap.process), &heap);
+	if (strike->culprit)
+		pile(entry->toll.culprits, strike->culprit, &heap);
+}
+
+void tolls_strike(struct tolls *tolls, const struct strike *strike)
+{
+	struct entry *entry = &tolls->entries[strike->kind];
+
+	if (entry->last_sample == strike->event ||
+	    kind_get(strike->kind)->urgency == URGENCY_SILENT)
+		return;
+	tolls_count(tolls, strike, model_event_phase(tolls->model, strike->event)->task, 1);
+	entry->last_sample = strike->event;
+	entry->toll.samples++;
+	entry->toll.parts[strike->part]++;
+	entry->by_attr[strike->attr].samples++;
+	entry->by_attr[strike->attr].instructions += strike->part == PART_INSTRUCTION;
+}
+
+const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind)
+{
+	return tolls->entries[kind].by_attr ? &tolls->entries[kind].toll : NULL;
+}
+
+static bool is_enough(const struct hits *hits, uint64_t of, enum urgency urgency)
+{
+	const bool is_seen = hits->instructions * 100 >= of * SEEN_PERCENT &&
+			     (hits->instructions >= SEEN_SAMPLES || hits->instructions * 2 >= of);
+	const bool is_common =
+		hits->samples * 100 >= of * COMMON_PERCENT && hits->samples >= COMMON_SAMPLES;
+
+	return urgency == URGENCY_ALWAYS || (urgency == URGENCY_IF_SEEN && is_seen) ||
+	       (urgency >= URGENCY_IF_COMMON && is_common);
+}
+
+bool tolls_warn(const struct tolls *tolls, enum finding_kind kind)
+{
+	const struct hits *hits = tolls->entries[kind].by_attr;
+
+	for (unsigned attr = 0; attr < tolls->attr_count; attr++)
+		if (hits[attr].samples &&
+		    is_enough(&hits[attr], tolls->profile[attr], kind_get(kind)->urgency))
+			return true;
+	return false;
+}
+
+static int compare_heaps(gconstpointer first, gconstpointer second)
+{
+	const struct heap *a = *(const struct heap *const *)first;
+	const struct heap *b = *(const struct heap *const *)second;
+
+	if (a->count != b->count)
+		return a->count > b->count ? -1 : 1;
+	return (a->first.event > b->first.event) - (a->first.event < b->first.event);
+}
+
+GPtrArray *heaps_by_size(GHashTable *heaps)
+{
+	GPtrArray *sorted = g_ptr_array_sized_new(g_hash_table_size(heaps));
+	GHashTableIter iter;
+	void *heap;
+
+	g_hash_table_iter_init(&iter, heaps);
+	while (g_hash_table_iter_next(&iter, NULL, &heap))
+		g_ptr_array_add(sorted, heap);
+	g_ptr_array_sort(sorted, compare_heaps);
+	return sorted;
+}

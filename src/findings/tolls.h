@@ -1,0 +1,59 @@
+/* Adding up what each cause does: to how many samples, in which processes, through which files. */
+#pragma once
+
+#include "findings/findings.h"
+
+enum part {
+	PART_INSTRUCTION,
+	PART_FRAME,
+	PART_DATA,
+	PART_DOUBT, /* the sample has an owner, which may be wrong */
+	PARTS,
+};
+
+/* One occurrence of a cause. */
+struct strike {
+	enum finding_kind kind;
+	enum part part;
+	event_id event; /* its task is the one struck */
+	uint16_t attr;
+	event_id proof; /* a better event to look at, or 0 */
+	uint64_t address;
+	map_id map;          /* that it concerns, or 0 */
+	const char *culprit; /* a path or the like that lasts, one pointer for each; or NULL */
+};
+
+/* The strikes on one process, or through one culprit. */
+struct heap {
+	struct strike first;
+	task_id process; /* of that one */
+	uint64_t count;
+};
+
+struct toll {
+	uint64_t count;   /* of samples, or of whatever was counted if there are none */
+	uint64_t samples; /* each counts once, for the first of its parts that was struck */
+	uint64_t parts[PARTS];
+	GHashTable *processes; /* leaders to struct heap */
+	GHashTable *culprits;  /* likewise */
+};
+
+struct tolls;
+
+struct tolls *tolls_new(const struct model *model);
+void tolls_free(struct tolls *tolls);
+
+/* For a sample; they must come in order. */
+void tolls_strike(struct tolls *tolls, const struct strike *strike);
+
+/* For @count of something other than samples, in @task's process. */
+void tolls_count(struct tolls *tolls, const struct strike *strike, task_id task, uint64_t count);
+
+/* NULL if the cause never struck. */
+const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind);
+
+/* Whether it struck enough of some perf event's samples for its urgency. */
+bool tolls_warn(const struct tolls *tolls, enum finding_kind kind);
+
+/* The heaps of a toll's table, largest first. */
+GPtrArray *heaps_by_size(GHashTable *heaps);
