@@ -70,3 +70,18 @@ const char *text_basename(const char *path)
 
 	return slash ? slash + 1 : path;
 }
+
+struct count_text text_count(uint64_t count)
+{
+	char digits[sizeof(struct count_text)];
+	struct count_text out = { "" };
+	char *next = out.text;
+	const int length = g_snprintf(digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
+
+	for (int i = 0; i < length; i++) {
+		if (i && (length - i) % 3 == 0)
+			*next++ = ',';
+		*next++ = digits[i];
+	}
+	return out;
+}

@@ -48,8 +48,9 @@ static inline bool piece_holds(const struct piece *piece, uint64_t address)
 static const struct piece *find_code(struct chains *chains, const struct user_chain *chain,
 				     uint64_t address)
 {
-	struct recent *recent = &chains->recent[hash_mix(chain->group, address >> RECENT_GRAIN_BITS) %
-						RECENT_PIECES];
+	struct recent *recent =
+		&chains->recent[hash_mix(chain->group, address >> RECENT_GRAIN_BITS) %
+				RECENT_PIECES];
 
 	if (recent->group == chain->group && chain->event - recent->from < recent->span &&
 	    piece_holds(&recent->piece, address))

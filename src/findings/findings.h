@@ -60,7 +60,7 @@ struct finding_share {
 	int32_t pid;
 	const char *comm; /* NULL if it has no name */
 	event_id event;   /* where it first struck there */
-	uint64_t count;   /* of samples or, if the finding affects none, of what its message counts */
+	uint64_t count; /* of samples or, if the finding affects none, of what its message counts */
 };
 
 struct finding {

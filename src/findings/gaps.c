@@ -66,7 +66,8 @@ static bool has_zombie_leader(const struct suspect *suspect)
 		model_task(suspect->model, model_event_phase(suspect->model, suspect->event)->task);
 
 	return suspect->root->origin == GROUP_EMPTY && !suspect->traits->has_snapshot &&
-	       thread->tid != leader->tid && model_phase(suspect->model, leader->last_phase)->comm &&
+	       thread->tid != leader->tid &&
+	       model_phase(suspect->model, leader->last_phase)->comm &&
 	       leader->born < recording_first_timed(model_recording(suspect->model)) &&
 	       !survey_saw_task_run(suspect->survey, suspect->root->task);
 }
@@ -84,8 +85,8 @@ static bool is_before_start(const struct suspect *suspect)
 static struct gap missing_records(const struct suspect *suspect)
 {
 	const struct recording *recording = model_recording(suspect->model);
-	const event_id loss = loss_since(
-		suspect, suspect->root->origin == GROUP_EXEC ? suspect->root->born : 0);
+	const event_id loss =
+		loss_since(suspect, suspect->root->origin == GROUP_EXEC ? suspect->root->born : 0);
 
 	if (loss)
 		return (struct gap){ FINDING_LOST, loss };

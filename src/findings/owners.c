@@ -116,7 +116,8 @@ static const struct grave *find_grave(const struct owners *owners, map_id map, u
 	GTreeNode *node = g_tree_upper_bound(owners->graves, &wanted);
 	const struct grave *grave = node ? g_tree_node_key(node) : NULL;
 
-	return grave && grave->group == wanted.group && grave->piece.start <= address ? grave : NULL;
+	return grave && grave->group == wanted.group && grave->piece.start <= address ? grave
+										      : NULL;
 }
 
 /* Spares most JIT code a look into the past. */
@@ -162,7 +163,8 @@ static void blame(const struct owners *owners, struct strike *strike, enum findi
 
 static void diagnose_file(const struct owners *owners, map_id map, struct strike *strike)
 {
-	const enum verdict verdict = symbols_judge_map(owners->symbols, owners->model, map)->verdict;
+	const enum verdict verdict =
+		symbols_judge_map(owners->symbols, owners->model, map)->verdict;
 	const bool is_other = verdict == VERDICT_DIFFERENT || verdict == VERDICT_CHANGED;
 
 	if (!owners->is_local)

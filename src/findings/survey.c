@@ -141,10 +141,10 @@ static unsigned recognise(const struct file *file)
 		const char *pattern;
 		enum runtime runtime;
 	} signs[] = {
-		{ "libjvm.so*", RUNTIME_JVM },      { "node", RUNTIME_NODE },
-		{ "nodejs", RUNTIME_NODE },         { "libnode.so*", RUNTIME_NODE },
+		{ "libjvm.so*", RUNTIME_JVM },        { "node", RUNTIME_NODE },
+		{ "nodejs", RUNTIME_NODE },           { "libnode.so*", RUNTIME_NODE },
 		{ "libcoreclr.so*", RUNTIME_DOTNET }, { "python3*", RUNTIME_PYTHON },
-		{ "libpython3*", RUNTIME_PYTHON },  { "jit-*.dump", RUNTIME_JITDUMP },
+		{ "libpython3*", RUNTIME_PYTHON },    { "jit-*.dump", RUNTIME_JITDUMP },
 	};
 
 	if (file->kind == FILE_JITTED)
@@ -175,8 +175,8 @@ static void add_cut(struct survey *survey, group_id group, struct traits *traits
 
 	survey_cuts(survey);
 
-	const event_id cut =
-		GPOINTER_TO_UINT(g_hash_table_lookup(survey->cut_of_group, GUINT_TO_POINTER(group)));
+	const event_id cut = GPOINTER_TO_UINT(
+		g_hash_table_lookup(survey->cut_of_group, GUINT_TO_POINTER(group)));
 
 	if (!cut)
 		return;
@@ -218,7 +218,8 @@ const struct traits *survey_traits(struct survey *survey, group_id group)
 
 	g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(group_id));
 
-	for (group_id id = group; id && !survey->traits[id].root; id = cloned_from(survey->model, id))
+	for (group_id id = group; id && !survey->traits[id].root;
+	     id = cloned_from(survey->model, id))
 		g_array_append_val(unknown, id);
 	for (unsigned i = unknown->len; i--;)
 		find_traits(survey, g_array_index(unknown, group_id, i));

@@ -40,7 +40,8 @@ static event_id find_heavy_loss(struct survey *survey)
 	const GArray *losses = model_losses(model);
 
 	return losses->len && survey_losses(survey).records >=
-				      (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT / 100
+				       (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT /
+					       100
 		       ? g_array_index(losses, event_id, 0)
 		       : 0;
 }

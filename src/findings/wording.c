@@ -64,9 +64,10 @@ static void say_gaps(const struct draft *draft)
 		  ngettext("%s call chain has a frame that no code owns.",
 			   "%s call chains have a frame that no code owns.", chains),
 		  chains);
-	say_count(draft,
-		  ngettext("%s data address has no owner.", "%s data addresses have no owner.", data),
-		  data);
+	say_count(
+		draft,
+		ngettext("%s data address has no owner.", "%s data addresses have no owner.", data),
+		data);
 }
 
 static void say_extent(const struct draft *draft)

@@ -189,7 +189,8 @@ void sample_frames(struct model *model, event_id event, const struct record *rec
 {
 	enum cpu_mode mode = record->mode;
 	bool is_first = true; /* of its mode: an instruction, where the rest are return addresses */
-	struct user_chain user = { .group = model_event_phase(model, event)->group, .event = event };
+	struct user_chain user = { .group = model_event_phase(model, event)->group,
+				   .event = event };
 	struct sample_extras extras;
 
 	g_array_set_size(out, 0);
