@@ -13,7 +13,7 @@ libmapview_a_SOURCES = \
 libmapview_a_SOURCES += \
 	src/perfdata/attr.c src/perfdata/attr.h \
 	src/perfdata/attr_map.c src/perfdata/attr_map.h \
-	src/perfdata/bounds.h \
+	src/perfdata/bounds.c src/perfdata/bounds.h \
 	src/perfdata/cursor.h \
 	src/perfdata/entry.h \
 	src/perfdata/format.h \

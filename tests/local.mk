@@ -16,7 +16,8 @@ SCRIPT_TESTS =
 
 # Reading recordings.
 BUILDER = tests/unit/builder.c tests/unit/builder.h
-check_PROGRAMS += tests/unit/cursor tests/unit/record tests/unit/order
+check_PROGRAMS += tests/unit/cursor tests/unit/record tests/unit/order tests/unit/damage
+tests_unit_damage_SOURCES = tests/unit/damage.c $(BUILDER)
 tests_unit_order_SOURCES = tests/unit/order.c $(BUILDER)
 
 # The model and the commands.

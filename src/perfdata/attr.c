@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stddef.h>
 
+#include "base/hash.h"
 #include "perfdata/attr.h"
 
 static const char *const hardware_names[] = {
@@ -118,4 +119,23 @@ void attr_free(struct attr *attr)
 	g_array_unref(attr->ids);
 	g_free(attr->name);
 	g_free(attr);
+}
+
+guint attr_hash(gconstpointer data)
+{
+	const struct attr *attr = data;
+
+	return (guint)hash_mix(attr->raw.config,
+			       attr->ids->len ? g_array_index(attr->ids, uint64_t, 0) : 0);
+}
+
+gboolean attr_equal(gconstpointer first, gconstpointer second)
+{
+	const struct attr *a = first;
+	const struct attr *b = second;
+
+	return a->swapped == b->swapped && a->ids->len == b->ids->len &&
+	       (!a->ids->len ||
+		!memcmp(a->ids->data, b->ids->data, a->ids->len * sizeof(uint64_t))) &&
+	       !memcmp((const char *)&a->raw, (const char *)&b->raw, sizeof a->raw);
 }

@@ -24,6 +24,10 @@ struct attr {
 struct attr *attr_parse(struct cursor cur);
 void attr_free(struct attr *attr);
 
+/* For a GHashTable. The files of one sequence declare equal attrs, whatever they call them. */
+guint attr_hash(gconstpointer data);
+gboolean attr_equal(gconstpointer first, gconstpointer second);
+
 static inline bool attr_samples(const struct attr *attr, uint64_t field)
 {
 	return attr->raw.sample_type & field;

@@ -12,6 +12,13 @@ enum {
 	FEATURE_BITS = 256,
 };
 
+/* Newer than some of the kernel headers that we are built with. */
+enum {
+	RECORD_DEFERRED_CHAIN = 22,
+};
+
+#define CONTEXT_USER_DEFERRED ((uint64_t)-640)
+
 /* Records that perf itself writes. Those below the first are the kernel's: the events. */
 enum tool_record {
 	RECORD_ATTR = 64,
@@ -24,11 +31,12 @@ enum tool_record {
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
-	RECORD_FORK_USER = 81, /* in a recording that declares no compression */
+	RECORD_FORK_USER = 81, /* where nothing is compressed */
 	RECORD_FINISHED_INIT = 82,
 	RECORD_COMPRESSED2 = 83,
 	RECORD_SIMPLEPERF_FIRST = 32768,
 	RECORD_SIMPLEPERF_EVENT_ID = 32774,
+	RECORD_SIMPLEPERF_TRACING_DATA = 32777,
 	RECORD_SIMPLEPERF_LAST = 33023,
 };
 
@@ -46,6 +54,7 @@ enum feature {
 	FEATURE_COMPRESSED = 27,
 	FEATURE_CLOCK_DATA = 29,
 	FEATURE_SIMPLEPERF_META = 129,
+	FEATURE_SIMPLEPERF_INITIAL_MAPS = 134,
 	FEATURE_HIPERF_FIRST = 192,
 };
 

@@ -16,6 +16,12 @@ struct inflater {
 	struct cursor unused;
 };
 
+bool inflater_recognizes(struct cursor payload)
+{
+	payload.swapped = G_BYTE_ORDER == G_BIG_ENDIAN;
+	return cursor_u32(&payload) == ZSTD_MAGICNUMBER;
+}
+
 struct inflater *inflater_new(void)
 {
 	struct inflater *inflater = g_new0(struct inflater, 1);
@@ -39,7 +45,7 @@ void inflater_free(struct inflater *inflater)
 	g_free(inflater);
 }
 
-enum inflate_result inflater_step(struct inflater *inflater, struct cursor *payload,
+enum inflate_result inflater_step(struct inflater *inflater, struct cursor *payload, uint64_t given,
 				  struct cursor **bytes, GError **error)
 {
 	if (!inflater->stream) {
@@ -57,7 +63,7 @@ enum inflate_result inflater_step(struct inflater *inflater, struct cursor *payl
 	if (out.pos) {
 		const size_t size = inflater_left(inflater) + out.pos;
 
-		if (!spool_write(inflater->spool, out.dst, out.pos, error))
+		if (!spool_write(inflater->spool, out.dst, out.pos, given, error))
 			return INFLATE_FAILED;
 
 		const uint8_t *tail = spool_tail(inflater->spool, size, error);

@@ -16,6 +16,9 @@
 
 enum {
 	BLOCK_SIZE = 1 << 20,
+	/* Mapped past the end, since a file that is written over may give any record any size. */
+	LONGEST_RECORD = UINT16_MAX,
+	TAIL_SIZE = 256,
 };
 
 struct input_source {
@@ -23,6 +26,7 @@ struct input_source {
 	int stop_fd;
 	struct stat status;
 	struct mapping *mapping;
+	GBytes *tail; /* the mapping's last bytes, as they were */
 	struct archive *archive;
 	struct spool *spool;
 	void *block;
@@ -55,6 +59,7 @@ void input_free(struct input *input)
 {
 	close_source(input);
 	g_clear_pointer(&input->source->mapping, mapping_free);
+	g_clear_pointer(&input->source->tail, g_bytes_unref);
 	g_clear_pointer(&input->source->spool, spool_free);
 	g_free(input->source);
 	g_free(input->name);
@@ -76,7 +81,7 @@ struct input *input_from_bytes(const void *bytes, size_t size, const char *name)
 	struct input *input = input_new(-1, name);
 
 	input->bytes = cursor_over(bytes, size, false);
-	input->size = size;
+	input->given = input->size = size;
 	input->ended = true;
 	return input;
 }
@@ -102,7 +107,7 @@ static bool map_if_plain(struct input *input, bool headerless, GError **error)
 
 	if (!S_ISREG(source->status.st_mode) || !size || lseek(source->fd, 0, SEEK_CUR))
 		return true;
-	source->mapping = mapping_new(source->fd, 0, size);
+	source->mapping = mapping_new(source->fd, 0, size + LONGEST_RECORD);
 	if (!source->mapping)
 		return errno == ENODEV ||
 		       fail(error, ERROR_INPUT, "%s: %s", input->name, g_strerror(errno));
@@ -110,8 +115,9 @@ static bool map_if_plain(struct input *input, bool headerless, GError **error)
 	const struct cursor bytes = cursor_over(mapping_bytes(source->mapping), size, false);
 
 	if (headerless || header_has_magic(bytes)) {
+		source->tail = g_bytes_new(bytes.end - MIN(size, TAIL_SIZE), MIN(size, TAIL_SIZE));
 		input->bytes = bytes;
-		input->size = size;
+		input->given = input->size = size;
 		close_source(input);
 	} else {
 		g_clear_pointer(&source->mapping, mapping_free);
@@ -179,7 +185,8 @@ struct input *input_open(const char *path, GError **error)
 
 static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
 {
-	const struct input_source *source = data;
+	struct input *input = data;
+	const struct input_source *source = input->source;
 	struct pollfd fds[] = { { source->fd, POLLIN, 0 }, { source->stop_fd, POLLIN, 0 } };
 	ssize_t size;
 
@@ -192,6 +199,8 @@ static la_ssize_t read_block(struct archive *archive, void *data, const void **b
 	} while (size < 0 && (errno == EINTR || errno == EAGAIN));
 	if (size < 0)
 		archive_set_error(archive, errno, "%s", g_strerror(errno));
+	else
+		input->given += size;
 	return size;
 }
 
@@ -212,7 +221,7 @@ static int open_archive(struct input *input)
 	archive_read_support_format_raw(source->archive);
 	archive_read_support_format_empty(source->archive);
 
-	const int status = archive_read_open(source->archive, source, NULL, read_block, NULL);
+	const int status = archive_read_open(source->archive, input, NULL, read_block, NULL);
 
 	input->wrapped = archive_filter_count(source->archive) > 1;
 	return status == ARCHIVE_OK ? archive_read_next_header(source->archive, &entry) : status;
@@ -224,7 +233,7 @@ static bool keep_block(struct input *input, const void *block, size_t size, GErr
 
 	if (!size)
 		return true;
-	if (!spool_write(input->source->spool, block, size, error))
+	if (!spool_write(input->source->spool, block, size, input->given, error))
 		return false;
 
 	const uint8_t *tail = spool_tail(input->source->spool, unused, error);
@@ -265,6 +274,20 @@ bool input_read_more(struct input *input, int stop_fd, GError **error)
 void input_abandon(struct input *input)
 {
 	close_source(input);
+}
+
+bool input_has_changed(const struct input *input)
+{
+	const struct input_source *source = input->source;
+	size_t size;
+
+	if (!source->tail)
+		return false;
+
+	const void *tail = g_bytes_get_data(source->tail, &size);
+
+	return memcmp(mapping_bytes(source->mapping) + input->size - size, tail, size) != 0 ||
+	       mapping_has_shrunk(source->mapping);
 }
 
 gboolean input_is_same(gconstpointer a, gconstpointer b)

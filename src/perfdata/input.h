@@ -9,7 +9,8 @@ struct input {
 	char *name;      /* for messages */
 	char *directory; /* where the file lies; NULL for a stream */
 	struct timespec saved;
-	uint64_t size; /* of a plain file; else 0 */
+	uint64_t size;  /* of a plain file; else 0 */
+	uint64_t given; /* bytes so far, before any wrapper is taken off */
 	bool wrapped;
 	bool is_live;
 
@@ -39,6 +40,9 @@ bool input_read_more(struct input *input, int stop_fd, GError **error);
 
 /* Reads no more, which a pipe's writer learns. */
 void input_abandon(struct input *input);
+
+/* Whether the file has been cut or written over since it was opened. Any thread may ask. */
+bool input_has_changed(const struct input *input);
 
 /* A GEqualFunc: whether both inputs are the same file on disk. */
 gboolean input_is_same(gconstpointer a, gconstpointer b);

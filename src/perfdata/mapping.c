@@ -11,11 +11,11 @@
 struct mapping {
 	uint8_t *_Atomic bytes; /* NULL while the entry is spare */
 	size_t size;
+	atomic_bool shrunk;
 	struct mapping *next;
 };
 
 static struct mapping *_Atomic mappings;
-static atomic_uint losses;
 static struct sigaction earlier_action;
 static size_t page_size;
 static GMutex lock;
@@ -24,7 +24,7 @@ static void on_bus_error(int signal_number, siginfo_t *info, void *context G_GNU
 {
 	const uintptr_t address = (uintptr_t)info->si_addr;
 
-	for (const struct mapping *mapping = mappings; mapping; mapping = mapping->next) {
+	for (struct mapping *mapping = mappings; mapping; mapping = mapping->next) {
 		uint8_t *bytes = mapping->bytes;
 
 		if (!bytes || address - (uintptr_t)bytes >= mapping->size)
@@ -32,7 +32,7 @@ static void on_bus_error(int signal_number, siginfo_t *info, void *context G_GNU
 
 		const size_t kept = (address - (uintptr_t)bytes) / page_size * page_size;
 
-		losses++;
+		mapping->shrunk = true;
 		if (mmap(bytes + kept, mapping->size - kept, PROT_READ,
 			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
 			return;
@@ -73,6 +73,7 @@ struct mapping *mapping_new(int fd, uint64_t offset, size_t size)
 	struct mapping *mapping = spare_entry();
 
 	mapping->size = size;
+	mapping->shrunk = false;
 	mapping->bytes = bytes;
 	g_mutex_unlock(&lock);
 	return mapping;
@@ -90,7 +91,7 @@ const uint8_t *mapping_bytes(const struct mapping *mapping)
 	return mapping->bytes;
 }
 
-unsigned mapping_losses(void)
+bool mapping_has_shrunk(const struct mapping *mapping)
 {
-	return losses;
+	return mapping->shrunk;
 }

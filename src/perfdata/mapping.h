@@ -14,5 +14,5 @@ void mapping_free(struct mapping *mapping);
 
 const uint8_t *mapping_bytes(const struct mapping *mapping);
 
-/* How often a mapped file was found to have shrunk, in the whole process. */
-unsigned mapping_losses(void);
+/* Whether a read has gone past the end of the file. */
+bool mapping_has_shrunk(const struct mapping *mapping);

@@ -4,7 +4,6 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/i18n.h"
 #include "base/text.h"
 #include "perfdata/bounds.h"
@@ -23,7 +22,7 @@ struct kept {
 struct outbox {
 	/* The reading thread's. */
 	struct delivery gathering;
-	GPtrArray *attrs;
+	GHashTable *attrs;
 	GArray *kept;
 	event_id event_count;
 	uint64_t clock;
@@ -81,7 +80,8 @@ struct outbox *outbox_new(bool first_time_only)
 	delivery_init(&outbox->gathering);
 	delivery_init(&outbox->sent);
 	delivery_init(&outbox->taken);
-	outbox->attrs = g_ptr_array_new_with_free_func((GDestroyNotify)attr_free);
+	outbox->attrs =
+		g_hash_table_new_full(attr_hash, attr_equal, (GDestroyNotify)attr_free, NULL);
 	outbox->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
 	g_array_set_clear_func(outbox->kept, release_kept);
 	outbox->first_time_only = first_time_only;
@@ -97,7 +97,7 @@ void outbox_free(struct outbox *outbox)
 	delivery_clear(&outbox->gathering);
 	delivery_clear(&outbox->sent);
 	delivery_clear(&outbox->taken);
-	g_ptr_array_unref(outbox->attrs);
+	g_hash_table_unref(outbox->attrs);
 	g_array_unref(outbox->kept);
 	close(outbox->wakeup_fd);
 	close(outbox->stop_fd);
@@ -170,31 +170,16 @@ void outbox_warn(struct outbox *outbox, const char *file, const char *format, ..
 	g_ptr_array_add(outbox->gathering.warnings, outbox_keep(outbox, text_escape(line), g_free));
 }
 
-static bool is_same_event(const struct attr *a, const struct attr *b)
-{
-	return a->raw.config == b->raw.config && a->swapped == b->swapped &&
-	       a->ids->len == b->ids->len &&
-	       (!a->ids->len ||
-		!memcmp(a->ids->data, b->ids->data, a->ids->len * sizeof(uint64_t))) &&
-	       !memcmp((const char *)&a->raw, (const char *)&b->raw, sizeof a->raw);
-}
-
 const struct attr *outbox_add_attr(struct outbox *outbox, struct attr *attr, GError **error)
 {
-	for (unsigned i = 0; i < outbox->attrs->len; i++) {
-		if (is_same_event(outbox->attrs->pdata[i], attr)) {
-			attr_free(attr);
-			return outbox->attrs->pdata[i];
-		}
-	}
-	if (outbox->attrs->len == LIMIT_ATTRS) {
+	const struct attr *known = g_hash_table_lookup(outbox->attrs, attr);
+
+	if (known || !bounds_allow_attrs(g_hash_table_size(outbox->attrs) + 1, error)) {
 		attr_free(attr);
-		fail(error, ERROR_INPUT, _("more than %d perf events (attrs), which is the limit"),
-		     LIMIT_ATTRS);
-		return NULL;
+		return known;
 	}
-	attr->index = outbox->attrs->len;
-	g_ptr_array_add(outbox->attrs, attr);
+	attr->index = g_hash_table_size(outbox->attrs);
+	g_hash_table_add(outbox->attrs, attr);
 	g_ptr_array_add(outbox->gathering.attrs, attr);
 	return attr;
 }

@@ -49,7 +49,7 @@ static bool read_pipe(struct input *input, struct scanner *scanner, struct outbo
 	g_autoptr(GError) problem = NULL;
 
 	cursor_skip(&input->bytes, PIPE_HEADER_SIZE);
-	scanner_begin(scanner, input->name, PIPE_HEADER_SIZE);
+	scanner_begin(scanner, input, PIPE_HEADER_SIZE);
 	while (scanner_feed(scanner, &input->bytes, &problem) && !input->ended)
 		if (!input_read_more(input, outbox_stop_fd(outbox), &problem))
 			break;
@@ -74,9 +74,9 @@ static bool read_attrs(struct cursor file, const struct header *header, struct s
 	 */
 	uint64_t id_bytes_left = cursor_left(&file);
 
-	if (entry_size >= PERF_ATTR_SIZE_VER0 && header->attrs.size / entry_size > LIMIT_ATTRS)
-		return fail(error, ERROR_INPUT,
-			    _("more than %d perf events (attrs), which is the limit"), LIMIT_ATTRS);
+	if (entry_size >= PERF_ATTR_SIZE_VER0 &&
+	    !bounds_allow_attrs(cursor_left(&entries) / entry_size, error))
+		return false;
 	if (entry_size < PERF_ATTR_SIZE_VER0 + SECTION_SIZE || cursor_left(&entries) < entry_size)
 		return fail(error, ERROR_INPUT,
 			    _("the list of perf events at byte %" PRIu64
@@ -97,10 +97,12 @@ static bool read_attrs(struct cursor file, const struct header *header, struct s
 	return true;
 }
 
-static void read_features(struct cursor file, const struct header *header, const char *name,
-			  struct outbox *outbox)
+/* Gives the section in which simpleperf may keep its snapshot, as records; else an empty one. */
+static struct section read_features(struct cursor file, const struct header *header,
+				    const char *name, struct outbox *outbox)
 {
 	struct cursor table = file;
+	struct section snapshot = { 0 };
 	unsigned count_left = 0;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(header->features); i++)
@@ -114,27 +116,31 @@ static void read_features(struct cursor file, const struct header *header, const
 		const struct section place = section_parse(&table);
 		const struct cursor bytes = cursor_slice(file, place.offset, place.size);
 		struct cursor ahead = table;
-		const bool next_is_missing = section_parse(&ahead).offset > cursor_left(&file);
+		const bool next_is_missing =
+			section_parse(&ahead).offset > cursor_left(&file) || ahead.overrun;
 
 		/* One section out of bounds is damage; all from here on are a copy that stopped. */
-		if (table.overrun || (bytes.overrun && next_is_missing && count_left)) {
+		if (table.overrun || (bytes.overrun && (next_is_missing || !count_left))) {
 			outbox_warn(
 				outbox, name,
 				_("the recording is cut short at byte %zu, after its last event; "
 				  "some facts about it are missing"),
 				cursor_left(&file));
-			return;
+			break;
 		}
-		if (feature)
+		if (feature == FEATURE_SIMPLEPERF_INITIAL_MAPS && !bytes.overrun)
+			snapshot = place;
+		else if (feature)
 			outbox_add_note(outbox,
 					(struct note){ feature, bytes, name, place.offset });
 	}
+	return snapshot;
 }
 
-static bool read_records(struct scanner *scanner, const char *name, uint64_t offset,
+static bool read_records(struct scanner *scanner, const struct input *input, uint64_t offset,
 			 struct cursor records, bool whole, GError **error)
 {
-	scanner_begin(scanner, name, offset);
+	scanner_begin(scanner, input, offset);
 	scanner_feed(scanner, &records, error);
 	scanner_end(scanner, cursor_left(&records), whole);
 	return !*error;
@@ -184,7 +190,7 @@ static bool read_parts(const struct input *input, struct scanner *scanner, struc
 	for (unsigned i = 0; i < parts->len && !outbox_should_stop(outbox); i++) {
 		const struct input *part = parts->pdata[i];
 
-		if (!read_records(scanner, part->name, 0, part->bytes, true, error))
+		if (!read_records(scanner, part, 0, part->bytes, true, error))
 			return false;
 	}
 	return true;
@@ -193,10 +199,8 @@ static bool read_parts(const struct input *input, struct scanner *scanner, struc
 static bool read_file(struct input *input, const struct header *header, struct scanner *scanner,
 		      struct outbox *outbox, GError **error)
 {
-	if (!input->ended && header->data.size > LIMIT_SPOOL_BYTES)
-		return fail(error, ERROR_INPUT,
-			    _("more than %d GiB of piped or decompressed data, which is the limit"),
-			    LIMIT_SPOOL_GIB);
+	if (!input->ended && !bounds_allow_spool(header->data.size, UINT64_MAX, error))
+		return false;
 	/* What describes the records comes after them. */
 	if (!gather(input, outbox, UINT64_MAX, error))
 		return false;
@@ -217,10 +221,14 @@ static bool read_file(struct input *input, const struct header *header, struct s
 	const bool whole = header->data.size && header->data.size <= cursor_left(&records);
 
 	if (whole) {
+		const struct section snapshot = read_features(file, header, input->name, outbox);
+
 		records = cursor_take(&records, header->data.size);
-		read_features(file, header, input->name, outbox);
+		if (!read_records(scanner, input, snapshot.offset,
+				  cursor_slice(file, snapshot.offset, snapshot.size), true, error))
+			return false;
 	}
-	if (!read_records(scanner, input->name, header->data.offset, records, whole, error))
+	if (!read_records(scanner, input, header->data.offset, records, whole, error))
 		return false;
 	return !header_has_feature(header, FEATURE_DIR_FORMAT) ||
 	       read_parts(input, scanner, outbox, error);

@@ -191,6 +191,15 @@ static inline void parse_ksymbol(struct cursor *cur, struct ksymbol_record *out)
 	out->name = cursor_text(cur, cursor_left(cur));
 }
 
+static inline void parse_deferred(struct cursor *cur, struct deferred_record *out)
+{
+	out->cookie = cursor_u64(cur);
+
+	const uint64_t count = cursor_u64(cur);
+
+	out->chain = cursor_take_array(cur, count, 8);
+}
+
 static inline void parse_sideband(struct cursor *cur, uint16_t misc, struct record *out)
 {
 	const bool blank_trailer = parse_trailer(*cur, out->type, out);
@@ -225,6 +234,9 @@ static inline void parse_sideband(struct cursor *cur, uint16_t misc, struct reco
 	case PERF_RECORD_KSYMBOL:
 		parse_ksymbol(cur, &out->ksymbol);
 		break;
+	case RECORD_DEFERRED_CHAIN:
+		parse_deferred(cur, &out->deferred);
+		break;
 	default:
 		break;
 	}
@@ -241,6 +253,8 @@ __attribute__((flatten)) bool record_parse(struct cursor cur, const struct attr 
 	out->time = record_peek_time(header.type, cur, attr);
 	out->pid = out->tid = out->cpu = -1;
 	out->synthesized = out->closing = false;
+	out->map.path = out->comm.name = out->ksymbol.name = (struct span){ "", 0 };
+	out->sample.rest = cursor_take(&cur, 0);
 	if (header.type == PERF_RECORD_SAMPLE)
 		parse_sample(&cur, out);
 	else

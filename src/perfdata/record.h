@@ -73,6 +73,11 @@ struct ksymbol_record {
 	struct span name;
 };
 
+struct deferred_record {
+	uint64_t cookie;
+	struct cursor chain;
+};
+
 struct record {
 	uint32_t type; /* PERF_RECORD_*; FORK_USER reads as a synthesized FORK */
 	enum cpu_mode mode;
@@ -83,14 +88,17 @@ struct record {
 	int32_t cpu;      /* -1 if unknown */
 	bool synthesized; /* written by the recorder from /proc, not by the kernel */
 	bool closing;     /* of a snapshot taken when recording ended */
-	union {
-		struct map_record map; /* MMAP and MMAP2 */
-		struct comm_record comm;
-		struct task_record task;
-		struct sample_record sample;
-		struct ksymbol_record ksymbol;
-		uint64_t lost; /* LOST and LOST_SAMPLES: how many */
-	};
+	/*
+	 * Only the part for its type has a meaning. They are no union, and all text is at least
+	 * empty, because a file that is written over can change the type behind its reader's back.
+	 */
+	struct map_record map; /* MMAP and MMAP2 */
+	struct comm_record comm;
+	struct task_record task;
+	struct sample_record sample;
+	struct ksymbol_record ksymbol;
+	struct deferred_record deferred;
+	uint64_t lost; /* LOST and LOST_SAMPLES: how many */
 };
 
 struct record_header {

@@ -7,17 +7,17 @@
 #include "base/i18n.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "perfdata/mapping.h"
 #include "perfdata/reader.h"
 #include "perfdata/recording.h"
 
 enum {
 	DAMAGED_NOTES_MAX = 20,
+	DEFERRED_WITHIN_EVENTS = 4096,
 };
 
 struct recording {
 	char *name;
-	GPtrArray *inputs; /* the thread's, until it is joined */
+	GPtrArray *inputs; /* the thread's, until the state is complete */
 	struct outbox *outbox;
 	GThread *thread;
 
@@ -27,7 +27,7 @@ struct recording {
 	GPtrArray *warnings;
 	struct recording_info info;
 	struct reading_state state;
-	unsigned mapping_losses;
+	bool has_changed;
 };
 
 static void *read_in_background(void *data)
@@ -69,7 +69,6 @@ static struct recording *start_reading(GPtrArray *inputs)
 	recording->clocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 	recording->attrs = g_ptr_array_new();
 	recording->warnings = g_ptr_array_new_with_free_func(g_free);
-	recording->mapping_losses = mapping_losses();
 	info_init(&recording->info);
 
 	struct recording_source *source = &recording->state.source;
@@ -163,14 +162,18 @@ static void take_note(struct recording *recording, const struct note *note)
 	g_ptr_array_add(recording->warnings, text_escape(message));
 }
 
-static bool notice_shrinking(struct recording *recording)
+static bool notice_change(struct recording *recording)
 {
-	if (recording->mapping_losses >= mapping_losses())
+	if (recording->has_changed || !recording->state.complete)
 		return false;
-	recording->mapping_losses = UINT_MAX;
+	for (unsigned i = 0; i < recording->inputs->len; i++)
+		recording->has_changed |= input_has_changed(recording->inputs->pdata[i]);
+	if (!recording->has_changed)
+		return false;
 
 	g_autofree char *message = g_strdup_printf(
-		_("%s: the file shrank while it was open; the events that are gone read as blank"),
+		_("%s: the file was cut or written over while it was open, so events may read as "
+		  "blank or wrong; open it again"),
 		recording->name);
 
 	g_ptr_array_add(recording->warnings, text_escape(message));
@@ -182,7 +185,7 @@ bool recording_advance(struct recording *recording)
 	const struct delivery *delivery = outbox_take(recording->outbox);
 
 	if (!delivery)
-		return notice_shrinking(recording);
+		return notice_change(recording);
 
 	const unsigned count = delivery->entries->len;
 
@@ -277,6 +280,23 @@ void recording_read(const struct recording *recording, event_id event, struct re
 
 	record_parse(recording_bytes(recording, event), recording_attr(recording, entry.attr), out);
 	out->closing = entry.closing;
+}
+
+struct cursor recording_deferred_chain(const struct recording *recording, event_id event,
+				       int32_t tid, uint64_t cookie)
+{
+	const event_id last = MIN(recording_count(recording), event + DEFERRED_WITHIN_EVENTS);
+	struct record record;
+
+	while (recording_type_count(recording, RECORD_DEFERRED_CHAIN) && event++ < last) {
+		recording_read(recording, event, &record);
+		if (record.type != RECORD_DEFERRED_CHAIN || record.tid != tid)
+			continue;
+		if (record.deferred.cookie == cookie)
+			return record.deferred.chain;
+		break;
+	}
+	return cursor_over("", 0, false);
 }
 
 uint64_t recording_clock(const struct recording *recording, event_id event)

@@ -30,7 +30,10 @@ void recording_free(struct recording *recording);
 /* Polls readable while recording_advance() has something to take. */
 int recording_wakeup_fd(const struct recording *recording);
 
-/* Takes all that is ready, without waiting. False if nothing was. */
+/*
+ * Takes all that is ready, without waiting. False if nothing was. Once the recording is complete,
+ * this notices a file that has been cut or written over, and adds a warning.
+ */
 bool recording_advance(struct recording *recording);
 
 /* Waits until recording_advance() has something to take, or @timeout_ms has passed. */
@@ -74,6 +77,13 @@ void recording_read(const struct recording *recording, event_id event, struct re
 
 /* The event's whole record, as it was written. */
 struct cursor recording_bytes(const struct recording *recording, event_id event);
+
+/*
+ * The user frames that the sample at @event left for the return to user mode: in its call chain,
+ * CONTEXT_USER_DEFERRED and @cookie stand for them. Empty if they do not follow soon.
+ */
+struct cursor recording_deferred_chain(const struct recording *recording, event_id event,
+				       int32_t tid, uint64_t cookie);
 
 /* The newest time up to and including @event, which never decreases. 0 before the first time. */
 uint64_t recording_clock(const struct recording *recording, event_id event);

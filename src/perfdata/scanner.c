@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/error.h"
 #include "base/i18n.h"
 #include "perfdata/attr_map.h"
 #include "perfdata/bounds.h"
@@ -11,6 +10,7 @@
 
 enum {
 	AUXTRACE_SIZE = 48,
+	TRACING_DATA_SIZE = 16,
 	/* Old ChromeOS pipes give each feature a record type of its own, this far above its number.
 	 */
 	CHROMEOS_FEATURE_SHIFT = 66,
@@ -22,6 +22,8 @@ struct scanner {
 	struct outbox *outbox;
 	struct reading_state *state;
 	struct scanner_options options;
+	const struct input *input;
+	uint64_t given_before; /* the size of the inputs before it */
 	struct attr_map attrs;
 	struct sorter *sorter;
 	struct inflater *inflater;
@@ -81,9 +83,11 @@ bool scanner_add_attr(struct scanner *scanner, struct cursor attr, struct cursor
 	return kept;
 }
 
-void scanner_begin(struct scanner *scanner, const char *file, uint64_t offset)
+void scanner_begin(struct scanner *scanner, const struct input *input, uint64_t offset)
 {
-	scanner->options.file = file;
+	if (scanner->input && scanner->input != input)
+		scanner->given_before += scanner->input->given;
+	scanner->input = input;
 	scanner->offset = scanner->reported_offset = offset;
 	scanner->stopped = false;
 	inflater_restart(scanner->inflater);
@@ -91,7 +95,7 @@ void scanner_begin(struct scanner *scanner, const char *file, uint64_t offset)
 
 /* @format has one conversion, for the offset. */
 #define warn_at(scanner, format)                                                                   \
-	outbox_warn((scanner)->outbox, (scanner)->options.file, format, (scanner)->offset)
+	outbox_warn((scanner)->outbox, (scanner)->input->name, format, (scanner)->offset)
 
 static bool stop_at_damage(struct scanner *scanner)
 {
@@ -153,7 +157,7 @@ static bool take_note(struct scanner *scanner, uint64_t feature, struct cursor b
 	if (feature == FEATURE_COMPRESSED)
 		scanner->options.compressed = true;
 	outbox_add_note(scanner->outbox,
-			(struct note){ feature, bytes, scanner->options.file, scanner->offset });
+			(struct note){ feature, bytes, scanner->input->name, scanner->offset });
 	return true;
 }
 
@@ -185,11 +189,13 @@ static bool scan(struct scanner *scanner, struct cursor *bytes, bool inflated, G
 
 static bool take_compressed(struct scanner *scanner, struct cursor payload, GError **error)
 {
-	scanner->state->source.compressed = true;
+	const uint64_t given = scanner->given_before + scanner->input->given;
+
+	scanner->options.compressed = scanner->state->source.compressed = true;
 	for (bool more = true; more;) {
 		struct cursor *bytes = NULL;
 
-		switch (inflater_step(scanner->inflater, &payload, &bytes, error)) {
+		switch (inflater_step(scanner->inflater, &payload, given, &bytes, error)) {
 		case INFLATE_FAILED:
 			return false;
 		case INFLATE_DAMAGED:
@@ -206,6 +212,12 @@ static bool take_compressed(struct scanner *scanner, struct cursor payload, GErr
 	return true;
 }
 
+/* perf's tracing data follows its record, and simpleperf's lies inside. */
+static bool has_tracing_payload(struct record_header header)
+{
+	return header.type == RECORD_TRACING_DATA && header.size <= TRACING_DATA_SIZE;
+}
+
 static bool take_tool_record(struct scanner *scanner, struct framed record, bool inflated,
 			     GError **error)
 {
@@ -220,7 +232,10 @@ static bool take_tool_record(struct scanner *scanner, struct framed record, bool
 	case RECORD_ATTR:
 		return take_attr(scanner, record.body, error);
 	case RECORD_TRACING_DATA:
-		return take_note(scanner, FEATURE_TRACING_DATA, record.payload);
+	case RECORD_SIMPLEPERF_TRACING_DATA:
+		cursor_skip(&record.body, 4); /* its size */
+		return take_note(scanner, FEATURE_TRACING_DATA,
+				 has_tracing_payload(record.header) ? record.payload : record.body);
 	case RECORD_BUILD_ID:
 	case RECORD_EVENT_UPDATE:
 		return take_note(scanner, 0, record.whole);
@@ -280,7 +295,7 @@ static enum framing frame_tool_record(struct cursor rest, struct framed *out)
 
 	struct cursor fields = out->body;
 
-	if (header.type == RECORD_TRACING_DATA)
+	if (has_tracing_payload(header))
 		payload_size = cursor_u32(&fields);
 	else if (header.type == RECORD_AUXTRACE && size == AUXTRACE_SIZE)
 		payload_size = cursor_u64(&fields);
@@ -320,17 +335,18 @@ static bool pause_scanning(struct scanner *scanner, GError **error)
 
 	for (size_t type = 0; type < G_N_ELEMENTS(scanner->state->type_counts); type++)
 		events += scanner->state->type_counts[type];
-	if (events > LIMIT_EVENTS)
-		return fail(error, ERROR_INPUT, _("more than %d events, which is the limit"),
-			    LIMIT_EVENTS);
+	if (!bounds_allow_events(events, error))
+		return false;
 	count_bytes_read(scanner);
 	outbox_send(scanner->outbox);
 	return !outbox_should_stop(scanner->outbox);
 }
 
-static inline bool is_event(const struct scanner *scanner, uint32_t type)
+static inline bool is_event(const struct scanner *scanner, const struct framed *record)
 {
-	return type < RECORD_ATTR || (type == RECORD_FORK_USER && !scanner->options.compressed);
+	return record->header.type < RECORD_ATTR ||
+	       (record->header.type == RECORD_FORK_USER && !scanner->options.compressed &&
+		!inflater_recognizes(record->body));
 }
 
 static bool scan(struct scanner *scanner, struct cursor *bytes, bool inflated, GError **error)
@@ -344,7 +360,7 @@ static bool scan(struct scanner *scanner, struct cursor *bytes, bool inflated, G
 			return framing == FRAME_PARTIAL || stop_at_damage(scanner);
 		}
 		__builtin_prefetch(rest.at + MIN(PREFETCH_DISTANCE, cursor_left(&rest)));
-		if (G_LIKELY(is_event(scanner, record.header.type)))
+		if (G_LIKELY(is_event(scanner, &record)))
 			take_event(scanner, &record);
 		else if (!take_tool_record(scanner, record, inflated, error))
 			return false;

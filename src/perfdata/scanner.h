@@ -1,14 +1,14 @@
 /* Walks one recording's records: events go to the outbox in order, and perf's own are acted on. */
 #pragma once
 
+#include "perfdata/input.h"
 #include "perfdata/outbox.h"
 
 struct scanner;
 
 struct scanner_options {
-	const char *file; /* for messages */
 	bool swapped;
-	bool compressed;    /* as declared, which tells COMPRESSED from FORK_USER */
+	bool compressed;    /* as declared; simpleperf does not */
 	bool ignore_rounds; /* the files of a directory are sorted as a whole */
 };
 
@@ -19,8 +19,8 @@ void scanner_free(struct scanner *scanner);
 bool scanner_add_attr(struct scanner *scanner, struct cursor attr, struct cursor ids,
 		      GError **error);
 
-/* Starts a series of records, which lies at @offset in @file. */
-void scanner_begin(struct scanner *scanner, const char *file, uint64_t offset);
+/* Starts a series of records, which lies at @offset in @input. */
+void scanner_begin(struct scanner *scanner, const struct input *input, uint64_t offset);
 
 /*
  * Takes the whole records from the front of @bytes, which must stay where they are. False if the

@@ -71,12 +71,11 @@ static bool leaves_reserve(const struct spool *spool, size_t size)
 	return (uint64_t)disk.f_bavail * disk.f_frsize >= reserve + size;
 }
 
-bool spool_write(struct spool *spool, const void *bytes, size_t size, GError **error)
+bool spool_write(struct spool *spool, const void *bytes, size_t size, uint64_t given,
+		 GError **error)
 {
-	if (spool->size + size > LIMIT_SPOOL_BYTES)
-		return fail(error, ERROR_INPUT,
-			    _("more than %d GiB of piped or decompressed data, which is the limit"),
-			    LIMIT_SPOOL_GIB);
+	if (!bounds_allow_spool(spool->size + size, given, error))
+		return false;
 	if (spool->fd < 0 && !create(spool))
 		return fail_to_keep(errno, error);
 	if (spool->spare_disk && !leaves_reserve(spool, size))

@@ -11,7 +11,9 @@ struct spool;
 struct spool *spool_new(bool spare_disk);
 void spool_free(struct spool *spool);
 
-bool spool_write(struct spool *spool, const void *bytes, size_t size, GError **error);
+/* @given is the size of the input that all of its bytes came from, for bounds.h. */
+bool spool_write(struct spool *spool, const void *bytes, size_t size, uint64_t given,
+		 GError **error);
 
 /* The last @size bytes written, in one piece. They stay where they are until the spool is freed. */
 const uint8_t *spool_tail(struct spool *spool, size_t size, GError **error);

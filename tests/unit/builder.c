@@ -190,13 +190,12 @@ void put_round(struct builder *builder)
 	end(builder, begin(builder, RECORD_FINISHED_ROUND, 0));
 }
 
-void read_to_end(struct recording *recording)
+void wait_for_end(struct recording *recording)
 {
 	while (!recording_is_complete(recording)) {
 		recording_wait(recording, -1);
 		recording_advance(recording);
 	}
-	assert_null(recording_error(recording));
 }
 
 const struct recording *built_recording(struct builder *builder)
@@ -204,7 +203,8 @@ const struct recording *built_recording(struct builder *builder)
 	if (!builder->recording) {
 		builder->recording =
 			recording_open_bytes(builder->bytes->data, builder->bytes->len, "built");
-		read_to_end(builder->recording);
+		wait_for_end(builder->recording);
+		assert_null(recording_error(builder->recording));
 		assert_int_equal(recording_count(builder->recording), builder->events);
 	}
 	return builder->recording;

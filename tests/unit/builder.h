@@ -50,8 +50,7 @@ event_id put_exit(struct builder *builder, struct ids who);
 event_id put_sample(struct builder *builder, struct ids who, enum cpu_mode mode, uint64_t ip);
 void put_round(struct builder *builder);
 
-/* Reads all of @recording, which must have no error. */
-void read_to_end(struct recording *recording);
+void wait_for_end(struct recording *recording);
 
 /* The builder owns these. No record may be added afterwards. */
 const struct recording *built_recording(struct builder *builder);

@@ -166,7 +166,7 @@ static void a_stream_is_replayed_before_it_ends(void **state)
 
 	assert_int_equal(write(ends[1], builder->bytes->data + mid_record, rest), rest);
 	close(ends[1]);
-	read_to_end(builder->recording);
+	wait_for_end(builder->recording);
 	assert_maps(built_model(builder, RULES_KERNEL), 1, "1000-2000 /a+0, 2000-3000 /b+0");
 	assert_int_equal(recording_warnings(builder->recording)->len, 0);
 }
