@@ -1,5 +1,7 @@
 #include "config.h"
 
+#include <sys/stat.h>
+
 #include "perfdata/record.h"
 
 enum {
@@ -134,14 +136,15 @@ static inline void parse_protection(struct cursor *cur, struct map_record *out)
 {
 	struct cursor ahead = *cur;
 
-	/* RHEL 7.0 has the name here. No protection starts with a printable byte. */
-	if (cursor_u8(&ahead) >= ' ')
+	/* RHEL 7.0 has the name here. No protection has three bytes that could start one. */
+	if (cursor_u8(&ahead) >= ' ' && cursor_u8(&ahead) && cursor_u8(&ahead))
 		return;
 
 	const uint32_t prot = cursor_u32(cur);
 	const uint32_t flags = cursor_u32(cur);
 
-	if (prot || flags)
+	/* perf inject --jit writes its file's mode in place of the protection. */
+	if ((prot || flags) && !S_ISREG(prot))
 		out->perms = (prot & (PERM_READ | PERM_WRITE | PERM_EXEC)) |
 			     (flags & RECORDED_MAP_SHARED ? PERM_SHARED : 0);
 	out->huge = flags & RECORDED_MAP_HUGETLB;
