@@ -10,9 +10,13 @@ struct gap {
 	event_id proof;         /* the record that shows the cause, or 0 */
 };
 
-static inline bool map_is_code(const struct model *model, map_id map)
+static inline bool map_is_code(const struct model *model, map_id id)
 {
-	return model_map(model, map)->perms & PERM_EXEC;
+	const struct map *map = model_map(model, id);
+
+	/* simpleperf gives JIT code no permissions at all. */
+	return map->perms & PERM_EXEC ||
+	       (id && !map->perms && model_file(model, map->file)->kind == FILE_REGULAR);
 }
 
 /*

@@ -102,8 +102,11 @@ static void note_reuse(const struct model *model, struct tolls *tolls)
 {
 	for (task_id id = 1; id <= model_totals(model)->tasks; id++) {
 		const struct task *task = model_task(model, id);
+		const struct task *earlier = model_task(model, task->earlier_life);
+		/* A task that is born while perf reads /proc is both described and announced. */
+		const bool is_same = earlier->birth < BIRTH_FORK && earlier->ended == task->born;
 
-		if (task->earlier_life && task->birth >= BIRTH_FORK)
+		if (task->earlier_life && task->birth >= BIRTH_FORK && !is_same)
 			count_at(tolls, FINDING_ID_REUSE, task->born, id, 1);
 	}
 }

@@ -129,7 +129,7 @@ static void say_damage(const struct draft *draft)
 	const GPtrArray *warnings = recording_warnings(model_recording(draft->model));
 
 	for (unsigned i = 0; i < MIN(warnings->len, NAMED_MAX); i++)
-		say(draft, "(%s)", (const char *)warnings->pdata[i]);
+		say(draft, _("Reading it gave: %s."), (const char *)warnings->pdata[i]);
 }
 
 static void say_cut(const struct draft *draft)

@@ -129,9 +129,11 @@ static bool is_inside_execve(struct model *model, group_id group, event_id event
 		return is_code(model, space->group.source, space->group.born, user_ip);
 
 	/* Nothing is known of the old program, but the new one has yet to map anything. */
-	const map_id vdso = model_event_map(model, space->vdso_event);
+	map_id own = model_event_map(model, space->vdso_event);
 
-	return vdso && past_next_change(model, group, event) == map_at(model, vdso)->next;
+	while (own && file_at(model, map_at(model, own)->file)->kind == FILE_SPECIAL)
+		own = map_at(model, own)->next;
+	return space->vdso_event && (!own || event < map_at(model, own)->event);
 }
 
 static struct user_chain place_user_chain(struct model *model, event_id event,
@@ -153,6 +155,7 @@ static enum cpu_mode mode_of_marker(uint64_t marker)
 	case PERF_CONTEXT_KERNEL:
 		return MODE_KERNEL;
 	case PERF_CONTEXT_USER:
+	case CONTEXT_USER_DEFERRED:
 		return MODE_USER;
 	case PERF_CONTEXT_GUEST_KERNEL:
 		return MODE_GUEST_KERNEL;
@@ -163,6 +166,38 @@ static enum cpu_mode mode_of_marker(uint64_t marker)
 	}
 }
 
+/* They are addresses alone: a marker among them could lead back to them for ever. */
+static struct cursor deferred_frames(const struct model *model, event_id event,
+				     const struct record *record, uint64_t cookie)
+{
+	const struct cursor frames =
+		recording_deferred_chain(model->recording, event, record->tid, cookie);
+
+	for (struct cursor rest = frames; cursor_left(&rest);)
+		if (cursor_u64(&rest) == CONTEXT_USER_DEFERRED)
+			return (struct cursor){ 0 };
+	return frames;
+}
+
+/* Moves @chain past the markers that set @mode, to its next address. False at its end. */
+static inline bool seek_frame(const struct model *model, event_id event,
+			      const struct record *record, struct cursor *chain,
+			      enum cpu_mode *mode)
+{
+	while (cursor_left(chain)) {
+		struct cursor ahead = *chain;
+		const uint64_t word = cursor_u64(&ahead);
+
+		if (word < PERF_CONTEXT_MAX)
+			return true;
+		*mode = mode_of_marker(word);
+		*chain = ahead;
+		if (word == CONTEXT_USER_DEFERRED)
+			*chain = deferred_frames(model, event, record, cursor_u64(&ahead));
+	}
+	return false;
+}
+
 bool sample_user_chain(struct model *model, event_id event, const struct record *record,
 		       struct user_chain *out)
 {
@@ -170,13 +205,11 @@ bool sample_user_chain(struct model *model, event_id event, const struct record 
 	struct sample_extras extras;
 
 	sample_parse_extras(record, &extras);
-	while (cursor_left(&extras.chain)) {
+	while (seek_frame(model, event, record, &extras.chain, &mode)) {
 		const struct cursor from_here = extras.chain;
 		const uint64_t address = cursor_u64(&extras.chain);
 
-		if (address >= PERF_CONTEXT_MAX) {
-			mode = mode_of_marker(address);
-		} else if (mode == MODE_USER) {
+		if (mode == MODE_USER) {
 			*out = place_user_chain(model, event, record, address);
 			out->addresses = from_here;
 			return true;
@@ -188,7 +221,6 @@ bool sample_user_chain(struct model *model, event_id event, const struct record 
 void sample_frames(struct model *model, event_id event, const struct record *record, GArray *out)
 {
 	enum cpu_mode mode = record->mode;
-	bool is_first = true; /* of its mode: an instruction, where the rest are return addresses */
 	struct user_chain user = { .group = model_event_phase(model, event)->group,
 				   .event = event };
 	struct sample_extras extras;
@@ -196,15 +228,12 @@ void sample_frames(struct model *model, event_id event, const struct record *rec
 	g_array_set_size(out, 0);
 	sample_user_chain(model, event, record, &user);
 	sample_parse_extras(record, &extras);
-	while (cursor_left(&extras.chain)) {
+	while (seek_frame(model, event, record, &extras.chain, &mode)) {
 		const uint64_t address = cursor_u64(&extras.chain);
-
-		if (address >= PERF_CONTEXT_MAX) {
-			mode = mode_of_marker(address);
-			is_first = true;
-			continue;
-		}
-
+		/* The first of each mode is an instruction, and the rest are return addresses. */
+		const bool is_first =
+			!out->len ||
+			g_array_index(out, struct frame, out->len - 1).location.mode != mode;
 		const struct frame frame = {
 			locate(model, groups_for_mode(model, record, mode, user.group),
 			       mode == MODE_USER ? user.event : event, mode,
@@ -214,7 +243,6 @@ void sample_frames(struct model *model, event_id event, const struct record *rec
 		};
 
 		g_array_append_val(out, frame);
-		is_first = false;
 	}
 	if (!out->len) {
 		const struct frame only = { sample_instruction(model, event, record),
