@@ -29,8 +29,7 @@ libmapview_a_SOURCES += \
 	src/perfdata/scanner.c src/perfdata/scanner.h \
 	src/perfdata/sorter.c src/perfdata/sorter.h \
 	src/perfdata/spool.c src/perfdata/spool.h \
-	src/perfdata/tracing.c src/perfdata/tracing.h \
-	src/perfdata/writer.h
+	src/perfdata/tracing.c src/perfdata/tracing.h
 
 # And back to bytes.
 libmapview_a_SOURCES += \
@@ -118,9 +117,29 @@ libmapview_a_SOURCES += \
 
 # Commands and reports.
 libmapview_a_SOURCES += \
-	src/query/command.h \
-	src/query/describe.h \
-	src/query/filter.h \
-	src/query/lookup.h \
-	src/query/report.h \
-	src/query/session.h
+	src/query/advice.h \
+	src/query/cell.c src/query/cell.h \
+	src/query/command.c src/query/command.h \
+	src/query/describe.c src/query/describe.h \
+	src/query/difference.c src/query/difference.h \
+	src/query/effect.c src/query/effect.h \
+	src/query/filter.c src/query/filter.h \
+	src/query/lookup.c src/query/lookup.h \
+	src/query/moves.c src/query/moves.h \
+	src/query/parse.c src/query/parse.h \
+	src/query/report.c src/query/report.h \
+	src/query/reports/compare.c \
+	src/query/reports/diff.c src/query/reports/diff.h \
+	src/query/reports/events.c \
+	src/query/reports/help.c \
+	src/query/reports/lineage.c \
+	src/query/reports/maps.c \
+	src/query/reports/reports.c src/query/reports/reports.h \
+	src/query/reports/samples.c \
+	src/query/reports/splits.c \
+	src/query/reports/summary.c \
+	src/query/reports/tasks.c \
+	src/query/session.c src/query/session.h \
+	src/query/sheet.c \
+	src/query/step.c \
+	src/query/tree.c src/query/tree.h

@@ -22,23 +22,33 @@ static bool is_showable(gunichar c)
 	       type != G_UNICODE_LINE_SEPARATOR && type != G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
-void text_append_escaped(GString *out, const char *raw)
+static void append_escaped(GString *out, const char *raw, char lowest_kept)
 {
 	const char *pending = raw;
 	const char *at = raw;
 
 	while (*at) {
-		if (is_plain_ascii(*at)) {
+		if (*at >= lowest_kept && *at <= '~') {
 			at++;
 		} else if (is_showable(g_utf8_get_char_validated(at, -1))) {
 			at = g_utf8_next_char(at);
 		} else {
-			g_string_append_len(out, pending, at - pending);
+			text_append(out, pending, at - pending);
 			g_string_append_printf(out, "\\x%02x", (unsigned char)*at);
 			pending = ++at;
 		}
 	}
-	g_string_append_len(out, pending, at - pending);
+	text_append(out, pending, at - pending);
+}
+
+void text_append_escaped(GString *out, const char *raw)
+{
+	append_escaped(out, raw, ' ');
+}
+
+void text_append_for_json(GString *out, const char *raw)
+{
+	append_escaped(out, raw, '\1');
 }
 
 char *text_escape(const char *raw)
@@ -73,15 +83,15 @@ const char *text_basename(const char *path)
 
 struct count_text text_count(uint64_t count)
 {
-	char digits[sizeof(struct count_text)];
 	struct count_text out = { "" };
-	char *next = out.text;
-	const int length = g_snprintf(digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
+	char digits[sizeof out];
+	char *start = digits + sizeof digits;
 
-	for (int i = 0; i < length; i++) {
-		if (i && (length - i) % 3 == 0)
-			*next++ = ',';
-		*next++ = digits[i];
+	for (int written = 0; count || !written; written++, count /= 10) {
+		if (written && written % 3 == 0)
+			*--start = ',';
+		*--start = (char)('0' + count % 10);
 	}
+	memcpy(out.text, start, digits + sizeof digits - start);
 	return out;
 }

@@ -4,12 +4,16 @@
 #include <glib.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Appends @raw as printable UTF-8: control codes and invalid bytes become \xNN. Idempotent. */
 void text_append_escaped(GString *out, const char *raw);
 
 /* The same as a new string. */
 char *text_escape(const char *raw);
+
+/* The same for a JSON string, which has escapes of its own for the control codes of ASCII. */
+void text_append_for_json(GString *out, const char *raw);
 
 /* The terminal columns that printable UTF-8 @text takes. */
 size_t text_width(const char *text);
@@ -23,3 +27,15 @@ struct count_text {
 
 /* "1,204" in every locale, so that it can be typed back. */
 struct count_text text_count(uint64_t count);
+
+/* g_string_append_len() without a call while there is room, for tables of millions of rows. */
+static inline void text_append(GString *out, const char *text, size_t length)
+{
+	if (G_UNLIKELY(out->len + length >= out->allocated_len)) {
+		g_string_append_len(out, text, (gssize)length);
+		return;
+	}
+	memcpy(out->str + out->len, text, length);
+	out->len += length;
+	out->str[out->len] = '\0';
+}

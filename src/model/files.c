@@ -117,17 +117,18 @@ bool files_may_be_same(const struct file *a, const struct file *b)
 {
 	const struct file_identity *first = &a->identity;
 	const struct file_identity *second = &b->identity;
+	const bool same_path = a->path == b->path || !strcmp(a->path, b->path);
 
 	if (first->build_id.size && second->build_id.size)
-		return a->path == b->path &&
+		return same_path &&
 		       !memcmp(&first->build_id, &second->build_id, sizeof first->build_id);
 	if (!first->inode || !second->inode)
-		return a->path == b->path;
+		return same_path;
 	if (first->inode != second->inode ||
 	    (first->generation && second->generation && first->generation != second->generation))
 		return false;
 	/* A file that was deleted meanwhile has " (deleted)" after its path. */
-	return a->path == b->path ||
+	return same_path ||
 	       (first->major == second->major && first->minor == second->minor &&
 		(g_str_has_prefix(a->path, b->path) || g_str_has_prefix(b->path, a->path)));
 }

@@ -82,7 +82,7 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return FIXUP_LEFTOVER;
 	if (model_same_contents(model, map, old))
 		return map->perms == old->perms ? FIXUP_MERGE : FIXUP_PROTECTION;
-	if (new_kind == FILE_JITTED && (old_kind == FILE_ANONYMOUS || old_kind == FILE_JITTED))
+	if (new_kind == FILE_JITTED)
 		return FIXUP_JIT;
 	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE || old_kind == FILE_UNKNOWN ||
 	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)) ||

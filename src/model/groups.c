@@ -11,7 +11,6 @@ enum {
 	CHECKPOINT_MIN_CHANGES = 256,
 	CHECKPOINT_MAX_CHANGES = 65536,
 	CHECKPOINT_BYTES_PER_CHANGE = 24,
-	VICTIMS_MAX = (1 << 19) - 1,
 };
 
 static struct snapshot take_checkpoint(struct model *model, struct space *space)
@@ -113,7 +112,7 @@ static void note_fixups(struct model *model, group_id group, struct map *map)
 	map->fixup = worst;
 	map->kept_before = chosen->start < map->start;
 	map->kept_after = chosen->end > map->end;
-	map->victims = MIN(model->victims.count, VICTIMS_MAX);
+	map->victims = MIN(model->victims.count, MAP_VICTIMS_MAX);
 	class->fixup = MAX(class->fixup, worst);
 }
 

@@ -24,4 +24,4 @@ void history_of_address(const struct model *model, group_id group, uint64_t addr
  * For anonymous code: the piece of a file's code that it took the place of, as when a program moves
  * its text to huge pages. The map is 0 if there is none. This is an inference.
  */
-struct piece history_covered_code(struct model *model, map_id map, uint64_t address);
+struct piece history_covered_code(struct model *model, map_id id, uint64_t address);

@@ -118,6 +118,10 @@ enum fixup_kind {
 	FIXUP_KINDS,
 };
 
+enum {
+	MAP_VICTIMS_MAX = (1 << 19) - 1,
+};
+
 /* One change to a group: a range as it was mapped or, with no file, a hole made in it. */
 struct map {
 	uint64_t start;
@@ -133,7 +137,7 @@ struct map {
 	unsigned fixup : 4;       /* enum fixup_kind, of that fixup */
 	unsigned kept_before : 1; /* a piece of that victim remains below */
 	unsigned kept_after : 1;
-	unsigned victims : 19; /* how many it overlapped; stops counting when full */
+	unsigned victims : 19; /* how many it overlapped; up to MAP_VICTIMS_MAX */
 };
 
 /* What remains of a map at some moment. Users call this a map too. */
@@ -294,8 +298,8 @@ void model_pieces(struct model *model, group_id group, event_id event, GArray *o
 
 uint32_t model_piece_count(struct model *model, group_id group, event_id event);
 
-/* Sets @out, of struct fixup, to what @map did to older maps, by address. */
-void model_fixups(struct model *model, map_id map, GArray *out);
+/* Sets @out, of struct fixup, to what map @id did to older maps, by address. */
+void model_fixups(struct model *model, map_id id, GArray *out);
 
 /* The group's mapped size in bytes at @event. */
 uint64_t model_mapped_size(struct model *model, group_id group, event_id event);

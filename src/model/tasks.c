@@ -159,7 +159,7 @@ static void set_birth(const struct model *model, task_id task, task_id parent,
 
 	life->task.birth = birth;
 	life->task.forked = model->totals.events;
-	if (parent && root_of(model, parent) != task)
+	if (parent && !life->task.parent && root_of(model, parent) != task)
 		life->task.parent = life->ancestor = parent;
 }
 
@@ -191,6 +191,15 @@ static bool is_nobody(const struct model *model, const struct record *record)
 	return record->tid == -1 || (record->tid == 0 && model->rules.follow_kernel);
 }
 
+/* A task that was born while the recorder read /proc has a synthesized FORK, and then its own. */
+static bool is_announced_twice(const struct model *model, const struct task *known,
+			       const struct record *record)
+{
+	return model->rules.follow_kernel && !record->synthesized &&
+	       known->birth == BIRTH_SYNTHESIZED && !known->ended && known->pid == record->pid &&
+	       life_at(model, known->parent)->task.pid == record->task.ppid;
+}
+
 task_id tasks_fork(struct model *model, const struct record *record)
 {
 	if (is_nobody(model, record))
@@ -208,8 +217,10 @@ task_id tasks_fork(struct model *model, const struct record *record)
 		return existing;
 	}
 
+	const bool is_known = is_announced_twice(model, known, record);
 	const task_id leader = find_leader(model, record->pid, record->tid);
-	const task_id child = add_task(model, record->pid, record->tid, leader);
+	const task_id child =
+		is_known ? existing : add_task(model, record->pid, record->tid, leader);
 	/* The parent's name now says nothing about a task that is older than the recording. */
 	const bool takes_name = !record->synthesized || !model->rules.follow_kernel;
 	const group_id group =

@@ -1,4 +1,4 @@
-/* Finding the task or address that a user typed. */
+/* Finding the task, address, event or rules that a user typed. */
 #pragma once
 
 #include "query/session.h"
@@ -14,3 +14,13 @@ void lookup_select(struct session *session, task_id task);
 
 /* Hex, "symbol[+0xN]" or "file+0xN", in the selected task at the cursor. */
 bool lookup_address(struct session *session, const char *text, uint64_t *out, GError **error);
+
+/* "812", "#812" or "1,204". */
+bool lookup_event(struct session *session, const char *text, event_id *out, GError **error);
+
+/* The last event at or before a time, in any form of parse_time(); else the first event. */
+bool lookup_time(struct session *session, const char *text, event_id *out, GError **error);
+
+/* "kernel", "perf" and so on; the list ends in NULL. */
+extern const char *const rules_words[];
+bool lookup_rules(const char *text, enum rules_id *out, GError **error);

@@ -26,6 +26,7 @@ struct column {
 enum cell_type {
 	CELL_NULL,
 	CELL_TEXT,    /* raw bytes, to be escaped */
+	CELL_LINES,   /* for sheets: lines, in which names are already escaped */
 	CELL_ID,      /* a pid or a group */
 	CELL_COUNT,   /* unsigned */
 	CELL_EVENT,   /* shown as #812 */
@@ -67,9 +68,11 @@ enum row_mark {
 struct row {
 	enum audience audience; /* cells that this audience does not see may be left null */
 	struct cell cells[REPORT_COLUMNS_MAX];
+	unsigned cell_count;
 	struct link link;
 	enum row_mark mark;
 	GStringChunk *strings; /* holds the cells' composed text until the next fetch */
+	GString *scratch;      /* see row_compose() */
 };
 
 struct report;

@@ -62,6 +62,27 @@ task_id session_task(const struct session *session);
 /* That task's group at the cursor. */
 group_id session_group(const struct session *session);
 
+/* The event at which to look at that group: the cursor or, if the task has left it, its end. */
+event_id session_moment(const struct session *session);
+
+/* The same for any task. */
+event_id task_moment(const struct model *model, task_id task, event_id cursor);
+
+/* The same thread under other rules, where it may have other lives; 0 if they do not know it. */
+task_id task_counterpart(const struct model *from, task_id task, const struct model *to,
+			 event_id cursor);
+
+/* Moves print nothing, but may leave a remark, such as what they passed over. The taker frees it.
+ */
+void session_remark(struct session *session, char *remark);
+char *session_take_remark(struct session *session);
+
+/*
+ * The events, or only the samples, that pass the filter: a new reference to an array of event_id,
+ * which later calls may extend. NULL if cancelled.
+ */
+GArray *session_select(struct session *session, bool samples_only, GError **error);
+
 /* NULL if there is none. Setting takes it over. */
 const struct filter *session_filter(const struct session *session);
 void session_set_filter(struct session *session, struct filter *filter);

@@ -1,0 +1,304 @@
+#include "config.h"
+
+#include "base/error.h"
+#include "base/i18n.h"
+#include "base/text.h"
+#include "query/describe.h"
+#include "query/lookup.h"
+#include "query/parse.h"
+#include "symbols/symbols.h"
+
+enum {
+	COMM_LENGTH = 15,
+};
+
+static bool parse_id(const char *text, int32_t *out)
+{
+	uint64_t id;
+
+	if (!parse_count(text, &id) || id > INT32_MAX)
+		return false;
+	*out = (int32_t)id;
+	return true;
+}
+
+/* "812", "812/813", perf's ":812" and "812:813", or any of them followed by a name. */
+static bool parse_ids(const char *text, int32_t *pid, int32_t *tid)
+{
+	text += *text == ':';
+
+	g_autofree char *ids = g_strndup(text, strcspn(text, " "));
+	char *separator = strpbrk(ids, "/:");
+
+	*pid = -1;
+	if (!separator)
+		return parse_id(ids, tid);
+	*separator = '\0';
+	return parse_id(ids, pid) && parse_id(separator + 1, tid);
+}
+
+static int compare_tasks(const void *a, const void *b)
+{
+	const task_id first = *(const task_id *)a;
+	const task_id second = *(const task_id *)b;
+
+	return (first > second) - (first < second);
+}
+
+static void find_by_id(const struct model *model, int32_t pid, int32_t tid, GArray *found)
+{
+	for (task_id task = model_find_task(model, tid); task;
+	     task = model_task(model, task)->earlier_life)
+		if (pid == -1 || model_task(model, task)->pid == pid)
+			g_array_append_val(found, task);
+	g_array_sort(found, compare_tasks);
+}
+
+typedef bool name_match(const char *comm, const char *text);
+
+static bool is_same_name(const char *comm, const char *text)
+{
+	return !strcmp(comm, text);
+}
+
+/* The kernel cuts names short, and mapview prints them escaped. */
+static bool is_like_name(const char *comm, const char *text)
+{
+	g_autofree char *shown = text_escape(comm);
+	g_autofree char *tidy = parse_tidy(shown);
+
+	return !g_ascii_strcasecmp(tidy, text) ||
+	       (strlen(comm) == COMM_LENGTH && !g_ascii_strncasecmp(comm, text, COMM_LENGTH));
+}
+
+/* Adds every name to @names, which also remembers whether each matches. */
+static void find_by_name(const struct model *model, const char *text, name_match *matches,
+			 GHashTable *names, GArray *found)
+{
+	g_hash_table_remove_all(names);
+	for (task_id task = 1; task <= model_totals(model)->tasks; task++) {
+		void *is_match = NULL;
+
+		for (const struct phase *phase =
+			     model_phase(model, model_task(model, task)->last_phase);
+		     phase->task && !is_match; phase = model_phase(model, phase->previous)) {
+			if (phase->comm &&
+			    !g_hash_table_lookup_extended(names, phase->comm, NULL, &is_match)) {
+				is_match = GINT_TO_POINTER(matches(phase->comm, text));
+				g_hash_table_insert(names, (void *)phase->comm, is_match);
+			}
+		}
+		if (is_match)
+			g_array_append_val(found, task);
+	}
+}
+
+GArray *lookup_tasks(struct session *session, const char *typed, GError **error)
+{
+	const struct model *model = session_model(session);
+	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(task_id));
+	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+	g_autofree char *text = parse_unquote(typed);
+	int32_t pid, tid;
+
+	if (parse_ids(text, &pid, &tid))
+		find_by_id(model, pid, tid, found);
+	if (!found->len && *text)
+		find_by_name(model, text, is_same_name, names, found);
+	if (!found->len && *text)
+		find_by_name(model, text, is_like_name, names, found);
+	if (found->len)
+		return g_steal_pointer(&found);
+
+	g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(names, NULL);
+	const char *nearest = g_ascii_isdigit(*text) ? NULL : parse_nearest(text, known);
+
+	if (!*text)
+		fail(error, ERROR_USAGE, _("give a PID, PID/TID or name; \"tasks\" lists them"));
+	else if (nearest)
+		fail(error, ERROR_USAGE, _("there is no task \"%s\"; did you mean \"%s\"?"), text,
+		     nearest);
+	else
+		fail(error, ERROR_USAGE, _("there is no task \"%s\"; \"tasks\" lists them"), text);
+	return NULL;
+}
+
+/* Higher is better. A child bears its parent's name until it execs, which counts for less. */
+static unsigned rank(const struct model *model, task_id id, const char *text, event_id cursor)
+{
+	const struct task *task = model_task(model, id);
+	const char *comm = model_task_phase(model, id, cursor)->comm;
+
+	if (task->born > cursor)
+		return 0;
+	return 1 + 4 * task_is_alive(task, cursor) + 2 * (comm && !strcmp(comm, text)) +
+	       (task->leader == id);
+}
+
+task_id lookup_task(struct session *session, const char *text, GError **error)
+{
+	const struct model *model = session_model(session);
+	const event_id cursor = session_place(session).cursor;
+	g_autoptr(GArray) found = lookup_tasks(session, text, error);
+	task_id best = 0;
+	unsigned best_rank = 0;
+
+	for (unsigned i = 0; found && i < found->len; i++) {
+		const task_id task = g_array_index(found, task_id, i);
+		const unsigned task_rank = rank(model, task, text, cursor);
+		const bool ended_later =
+			task_rank == best_rank && task_rank &&
+			!task_is_alive(model_task(model, task), cursor) &&
+			model_task(model, task)->ended > model_task(model, best)->ended;
+
+		if (!best || task_rank > best_rank || ended_later) {
+			best = task;
+			best_rank = task_rank;
+		}
+	}
+	return best;
+}
+
+void lookup_select(struct session *session, task_id task)
+{
+	const event_id born = model_task(session_model(session), task)->born;
+
+	session_move(session, (struct place){ MAX(session_place(session).cursor, born), task });
+}
+
+/* Where @offset of a file lies: in the group's present maps, else in one that it has lost. */
+static bool find_in_file(struct session *session, const char *name, uint64_t offset, uint64_t *out)
+{
+	struct model *model = session_model(session);
+	const event_id moment = session_moment(session);
+	const group_id group = session_group(session);
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+	g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(struct piece));
+	bool found = false;
+
+	for (map_id id = model_group(model, group)->first_map; id;
+	     id = model_map(model, id)->next) {
+		const struct map *map = model_map(model, id);
+		const struct piece whole = { map->start, map->end, id };
+
+		if (map->event <= moment && model_file(model, map->file)->kind != FILE_ANONYMOUS)
+			g_array_append_val(pieces, whole);
+	}
+	model_pieces(model, group, moment, present);
+	g_array_append_vals(pieces, present->data, present->len);
+
+	for (unsigned i = pieces->len; i--;) {
+		const struct piece *piece = &g_array_index(pieces, struct piece, i);
+		const struct map *map = model_map(model, piece->map);
+		const char *path = model_file(model, map->file)->path;
+		const uint64_t within = offset - model_piece_offset(model, piece);
+
+		if (within >= piece->end - piece->start || !map->file ||
+		    (strcmp(path, name) != 0 && strcmp(text_basename(path), name) != 0))
+			continue;
+		/* Segments can share a page of the file; an offset that people have is of code. */
+		if (!found || (map->perms & PERM_EXEC))
+			*out = piece->start + within;
+		found = true;
+		if (map->perms & PERM_EXEC)
+			break;
+	}
+	return found;
+}
+
+static bool find_symbol(struct session *session, const char *name, uint64_t *out)
+{
+	return symbols_find(session_symbols(session), session_model(session),
+			    session_group(session), session_moment(session), name, out);
+}
+
+bool lookup_address(struct session *session, const char *typed, uint64_t *out, GError **error)
+{
+	g_autofree char *text = parse_unquote(typed);
+	/* "add" and "face" are names before they are numbers. */
+	const bool may_be_name = !strpbrk(text, "0123456789");
+	char *plus = strrchr(text, '+');
+	uint64_t offset;
+
+	if (!*text)
+		return fail(error, ERROR_USAGE,
+			    _("give an address in hex, a symbol, or FILE+0xOFFSET"));
+	if ((may_be_name && find_symbol(session, text, out)) || parse_hex(text, out) ||
+	    (!may_be_name && find_symbol(session, text, out)))
+		return true;
+	if (plus && parse_hex(plus + 1 + (plus[1] == ' '), &offset)) {
+		*plus = '\0';
+		g_strchomp(text);
+		if (find_in_file(session, text, offset, out))
+			return true;
+		if (find_symbol(session, text, out) || parse_hex(text, out)) {
+			*out += offset;
+			return true;
+		}
+	}
+
+	g_autoptr(GString) task = g_string_new(NULL);
+
+	describe_task(task, session_model(session), session_task(session), session_moment(session));
+	return fail(
+		error, ERROR_USAGE,
+		_("\"%s\" is no address in hex, and no symbol or mapped FILE+0xOFFSET of task %s"),
+		typed, task->str);
+}
+
+bool lookup_event(struct session *session, const char *text, event_id *out, GError **error)
+{
+	const event_id count = model_totals(session_model(session))->events;
+	uint64_t event;
+
+	if (!parse_count(text + (*text == '#'), &event))
+		return fail(error, ERROR_USAGE, _("\"%s\" is no event number, such as 812 or #812"),
+			    text);
+	if (!event || event > count)
+		return fail(error, ERROR_USAGE, _("there is no event %s: they run from 1 to %s"),
+			    text, text_count(count).text);
+	*out = (event_id)event;
+	return true;
+}
+
+bool lookup_time(struct session *session, const char *text, event_id *out, GError **error)
+{
+	const struct recording *recording = session_recording(session);
+	const event_id count = model_totals(session_model(session))->events;
+	const uint64_t start = recording_clock(recording, recording_first_timed(recording));
+	const uint64_t end = MAX(start, recording_clock(recording, count));
+	struct typed_time typed;
+
+	if (!parse_time(text, &typed, error))
+		return false;
+	if (!start)
+		return fail(error, ERROR_USAGE,
+			    _("this recording has no times; use \"goto\" with an event number"));
+
+	uint64_t time = typed.amount;
+
+	if (typed.base == TIME_FROM_START)
+		time = start + MIN(typed.amount, end - start);
+	else if (typed.base == TIME_FROM_END)
+		time = end - MIN(typed.amount, end - start);
+	else if (typed.base == TIME_SHARE)
+		time = start +
+		       (uint64_t)((long double)(end - start) * MIN(typed.amount / 1e11L, 1));
+	else if (time < start)
+		session_remark(
+			session,
+			g_strdup(_(
+				"that is before the first timed event; +TIME counts from there")));
+
+	const event_id event = recording_event_at(recording, time);
+
+	*out = CLAMP(event, 1, count);
+	return true;
+}
+
+const char *const rules_words[] = { "kernel", "perf", "perf-2015", "perf-2010", NULL };
+
+bool lookup_rules(const char *text, enum rules_id *out, GError **error)
+{
+	return parse_word(text, rules_words, error) >= 0 && rules_find(text, out);
+}

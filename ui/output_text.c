@@ -1,0 +1,218 @@
+#include "config.h"
+
+#include <sys/ioctl.h>
+
+#include "base/i18n.h"
+#include "base/text.h"
+#include "ui/output.h"
+#include "ui/stream.h"
+
+enum {
+	/* Rows are streamed, so only these decide the widths; a wider cell later widens its column.
+	 */
+	MEASURED_ROWS = 2000,
+	GAP = 2,
+	/* One long name should not push every row's next column off the screen. */
+	WIDTH_MAX = 64,
+	PROSE_MIN = 30,
+};
+
+struct layout {
+	struct {
+		unsigned column;
+		size_t width;
+		bool to_right;
+	} shown[REPORT_COLUMNS_MAX];
+	unsigned count;
+	bool has_titles;
+	size_t screen_width; /* 0 if the stream is no terminal */
+	bool wraps_last;
+	GString *cell;
+};
+
+static size_t terminal_width(FILE *stream)
+{
+	struct winsize size;
+
+	return ioctl(fileno(stream), TIOCGWINSZ, &size) ? 0 : size.ws_col;
+}
+
+static const char *title_of(const struct column *column)
+{
+	return *column->title ? _(column->title) : "";
+}
+
+static size_t render(const struct layout *layout, const struct cell *cell)
+{
+	layout->cell->len = 0;
+	layout->cell->str[0] = '\0';
+	cell_append(layout->cell, cell);
+	return cell_is_number(cell) ? layout->cell->len : text_width(layout->cell->str);
+}
+
+static void measure(struct report *report, struct row *row, struct layout *layout)
+{
+	const struct report_type *type = report->type;
+	const size_t rows = MIN(report->row_count, MEASURED_ROWS);
+	size_t widths[REPORT_COLUMNS_MAX] = { 0 };
+	bool has_number[REPORT_COLUMNS_MAX] = { false };
+
+	/* The last row first: it has the longest event number. */
+	for (size_t index = 0; index < rows; index++) {
+		report_fetch(report, index ? index - 1 : report->row_count - 1, row);
+		for (unsigned i = 0; i < type->column_count; i++) {
+			const size_t width =
+				type->columns[i].title ? render(layout, &row->cells[i]) : 0;
+
+			widths[i] = MAX(widths[i], MIN(width, WIDTH_MAX));
+			has_number[i] |= cell_is_number(&row->cells[i]);
+		}
+	}
+	for (unsigned i = 0; i < type->column_count; i++) {
+		if (!type->columns[i].title || (!widths[i] && rows == report->row_count))
+			continue;
+
+		const size_t title_width = text_width(title_of(&type->columns[i]));
+
+		layout->has_titles |= title_width != 0;
+		layout->shown[layout->count].column = i;
+		layout->shown[layout->count].width = MAX(widths[i], title_width);
+		layout->shown[layout->count++].to_right = has_number[i];
+	}
+}
+
+static void append_spaces(GString *out, size_t count)
+{
+	static const char spaces[] = "                                ";
+
+	for (size_t part; count; count -= part) {
+		part = MIN(count, sizeof spaces - 1);
+		text_append(out, spaces, part);
+	}
+}
+
+/* Breaks @text at spaces, to continue at @indent. */
+static void append_prose(GString *out, const char *text, size_t indent, size_t screen_width)
+{
+	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+	size_t column = indent;
+
+	for (char **word = words; *word; word++) {
+		const size_t width = text_width(*word);
+
+		if (word != words && column + 1 + width > screen_width) {
+			g_string_append_c(out, '\n');
+			append_spaces(out, column = indent);
+		} else if (word != words) {
+			append_spaces(out, 1);
+			column++;
+		}
+		g_string_append(out, *word);
+		column += width;
+	}
+}
+
+static void append_row(GString *out, struct layout *layout, const struct cell *cells)
+{
+	size_t column = 0; /* where the line stands */
+	size_t start = 0;  /* where the next cell belongs */
+
+	for (unsigned i = 0; i < layout->count; i++) {
+		const size_t width = render(layout, &cells[layout->shown[i].column]);
+		size_t *room = &layout->shown[i].width;
+
+		*room = MAX(*room, MIN(width, WIDTH_MAX));
+		if (layout->cell->len) {
+			const size_t wanted =
+				start +
+				(layout->shown[i].to_right && width < *room ? *room - width : 0);
+			const size_t at = MAX(wanted, column ? column + GAP : 0);
+
+			append_spaces(out, at - column);
+			column = at + width;
+			if (layout->wraps_last && i == layout->count - 1 &&
+			    at + PROSE_MIN <= layout->screen_width)
+				append_prose(out, layout->cell->str, at, layout->screen_width);
+			else
+				text_append(out, layout->cell->str, layout->cell->len);
+		}
+		start += *room + GAP;
+	}
+	text_append(out, "\n", 1);
+}
+
+static void append_titles(GString *out, const struct report *report, struct layout *layout)
+{
+	struct cell titles[REPORT_COLUMNS_MAX];
+
+	for (unsigned i = 0; i < layout->count; i++) {
+		const unsigned column = layout->shown[i].column;
+
+		titles[column] = (struct cell){ .type = CELL_TEXT,
+						.text = title_of(&report->type->columns[column]) };
+	}
+	append_row(out, layout, titles);
+}
+
+static void append_line(GString *out, const char *text, size_t screen_width)
+{
+	if (!text)
+		return;
+
+	g_autofree char *escaped = text_escape(text);
+
+	append_prose(out, escaped, 0, screen_width ? screen_width : SIZE_MAX);
+	g_string_append_c(out, '\n');
+}
+
+/* The C locale has no opinion, and gets UTF-8. Other character sets could take that for controls.
+ */
+static void convert_for_locale(GString *out, size_t from, const char *charset)
+{
+	if (!charset)
+		return;
+
+	g_autofree char *converted = g_convert_with_fallback(out->str + from, -1, charset, "UTF-8",
+							     "?", NULL, NULL, NULL);
+
+	g_string_truncate(out, from);
+	g_string_append(out, converted ? converted : "?\n");
+}
+
+bool output_text(struct report *report, FILE *stream, const struct progress *progress,
+		 GError **error)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+	g_autoptr(GString) cell = g_string_new(NULL);
+	struct layout layout = { .screen_width = terminal_width(stream),
+				 .wraps_last = report->type->wraps_last,
+				 .cell = cell };
+	const char *charset;
+	struct row row;
+	bool going = true;
+
+	if (g_get_charset(&charset) || !strcmp(charset, "ANSI_X3.4-1968"))
+		charset = NULL;
+	row_init(&row, FOR_PEOPLE);
+	measure(report, &row, &layout);
+	append_line(out, report->title, layout.screen_width);
+	if (layout.has_titles)
+		append_titles(out, report, &layout);
+	convert_for_locale(out, 0, charset);
+
+	for (size_t index = 0; going && index < report->row_count; index++) {
+		const size_t line_start = out->len;
+
+		report_fetch(report, index, &row);
+		append_row(out, &layout, row.cells);
+		convert_for_locale(out, line_start, charset);
+		going = stream_rows(out, stream, progress, index + 1, report->row_count, error);
+	}
+	row_clear(&row);
+
+	const size_t note_start = out->len;
+
+	append_line(out, report->note, layout.screen_width);
+	convert_for_locale(out, note_start, charset);
+	return going && stream_flush(out, stream, error);
+}
