@@ -131,14 +131,21 @@ libmapview_a_SOURCES += \
 	src/query/reports/compare.c \
 	src/query/reports/diff.c src/query/reports/diff.h \
 	src/query/reports/events.c \
+	src/query/reports/files.c \
 	src/query/reports/help.c \
+	src/query/reports/history.c \
 	src/query/reports/lineage.c \
 	src/query/reports/maps.c \
+	src/query/reports/ownership.c src/query/reports/ownership.h \
+	src/query/reports/ownership_text.c \
+	src/query/reports/profile.c src/query/reports/profile.h \
 	src/query/reports/reports.c src/query/reports/reports.h \
 	src/query/reports/samples.c \
 	src/query/reports/splits.c \
 	src/query/reports/summary.c \
 	src/query/reports/tasks.c \
+	src/query/reports/top.c \
+	src/query/reports/who.c \
 	src/query/session.c src/query/session.h \
 	src/query/sheet.c \
 	src/query/step.c \

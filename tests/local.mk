@@ -27,6 +27,22 @@ tests_unit_fixups_SOURCES = tests/unit/fixups.c $(BUILDER)
 tests_unit_random_history_SOURCES = tests/unit/random_history.c $(BUILDER)
 
 # Symbols.
+SCRIPT_TESTS += \
+	tests/symbols/jit.py \
+	tests/symbols/lines.py \
+	tests/symbols/reports.py \
+	tests/symbols/sources.py \
+	tests/symbols/wrong_names.py
+EXTRA_DIST += \
+	doc/symbols.md \
+	tests/lib/naming.py \
+	tests/programs/burn.h \
+	tests/programs/freestanding.c \
+	tests/programs/jit_code.c \
+	tests/programs/named.c \
+	tests/programs/remapped_text.c \
+	tests/programs/shapes.cpp \
+	tests/programs/shapes.rs
 
 # Findings.
 

@@ -10,7 +10,7 @@
 struct json_object;
 
 enum {
-	REPORT_COLUMNS_MAX = 48,
+	REPORT_COLUMNS_MAX = 64,
 };
 
 enum audience {

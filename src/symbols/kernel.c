@@ -5,39 +5,12 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "perfdata/buildids.h"
 #include "symbols/judge.h"
 #include "symbols/kallsyms.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define RUNNING_KALLSYMS "/proc/kallsyms"
-
-enum {
-	NOTE_ALIGNMENT = 4,
-};
-
-static size_t padded(uint32_t size)
-{
-	return ((size_t)size + NOTE_ALIGNMENT - 1) / NOTE_ALIGNMENT * NOTE_ALIGNMENT;
-}
-
-/* From a file of bare ELF notes in /sys. */
-static struct build_id build_id_in_notes(const char *path)
-{
-	struct disk_status status;
-	g_autoptr(GString) notes = disk_read(path, &status);
-	Elf32_Nhdr note;
-
-	for (size_t at = 0; notes && at + sizeof(note) <= notes->len;) {
-		memcpy(&note, notes->str + at, sizeof(note));
-
-		const char *name = notes->str + at + sizeof(note);
-
-		at += sizeof(note) + padded(note.n_namesz) + padded(note.n_descsz);
-		if (at <= notes->len && note.n_type == NT_GNU_BUILD_ID && !strcmp(name, "GNU"))
-			return build_id_from(name + padded(note.n_namesz), note.n_descsz);
-	}
-	return (struct build_id){ 0 };
-}
 
 static const struct recording_info *info_of(const struct inquiry *inquiry)
 {
@@ -118,7 +91,7 @@ static bool is_running_kernel(const struct inquiry *inquiry, const struct build_
 		return g_str_has_prefix(inquiry_file(inquiry)->path, KERNEL_NAME) &&
 		       scene_is_this_boot(inquiry->scene);
 
-	const struct build_id running = build_id_in_notes("/sys/kernel/notes");
+	const struct build_id running = build_id_of_notes("/sys/kernel/notes");
 
 	return build_id_matches(id, &running);
 }
@@ -232,7 +205,7 @@ static bool is_running_module(const struct inquiry *inquiry, const struct build_
 		return scene_is_this_boot(inquiry->scene);
 
 	g_autofree char *notes = g_strdup_printf("/sys/module/%s/notes/.note.gnu.build-id", name);
-	const struct build_id running = build_id_in_notes(notes);
+	const struct build_id running = build_id_of_notes(notes);
 
 	return build_id_matches(id, &running);
 }

@@ -46,6 +46,3 @@ static inline bool file_is_kernel_code(const struct file *file)
 {
 	return file->kind == FILE_KERNEL || file->kind == FILE_MODULE;
 }
-
-/* The file offset that @piece shows at @address. */
-uint64_t piece_file_offset(const struct model *model, const struct piece *piece, uint64_t address);

@@ -152,6 +152,9 @@ struct source_frame {
 	unsigned line;
 };
 
+/* The file offset that @piece shows at @address. */
+uint64_t piece_file_offset(const struct model *model, const struct piece *piece, uint64_t address);
+
 /* From an address to the ELF address: file_offset - segment_offset + segment_address. */
 struct address_sum {
 	bool has_file_offset;

@@ -15,6 +15,7 @@ report_command report_findings, report_stack;
 /* The keywords that some of them take. */
 extern const char *const maps_words[];
 extern const char *const diff_words[];
+extern const char *const top_words[];
 
 /* For a report_type. */
 #define REPORT_COLUMNS(array) .columns = (array), .column_count = G_N_ELEMENTS(array)

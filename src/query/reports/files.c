@@ -1,0 +1,261 @@
+#include "config.h"
+
+#include <json.h>
+
+#include "base/i18n.h"
+#include "base/text.h"
+#include "query/describe.h"
+#include "query/parse.h"
+#include "query/reports/ownership.h"
+#include "query/reports/profile.h"
+#include "query/reports/reports.h"
+
+enum {
+	SAMPLES,
+	MAPS,
+	MAPPED_BY,
+	ON_DISK,
+	BUILD_ID,
+	BUILD_ID_FROM,
+	INODE,
+	PATH,
+	EXPLANATION,
+	GENERATION,
+	DEVICE,
+	VERDICT,
+	OPENED,
+	SOURCE,
+	EVENT,
+	PIDS,
+	PROCESSES
+};
+
+enum {
+	PIDS_MAX = 64,
+};
+
+static const struct column columns[] = {
+	[SAMPLES] = { "samples", N_("SAMPLES") },
+	[MAPS] = { "maps", N_("MAPS") },
+	[MAPPED_BY] = { NULL, N_("MAPPED BY") },
+	[ON_DISK] = { "on_disk", N_("ON DISK") },
+	[BUILD_ID] = { "build_id", N_("BUILD-ID") },
+	[BUILD_ID_FROM] = { "build_id_from", N_("KNOWN FROM") },
+	[INODE] = { "inode", N_("INODE") },
+	[PATH] = { "path", N_("FILE") },
+	[EXPLANATION] = { "explanation", NULL },
+	[GENERATION] = { "generation", NULL },
+	[DEVICE] = { "device", NULL },
+	[VERDICT] = { "verdict", NULL },
+	[OPENED] = { "opened", NULL },
+	[SOURCE] = { "source", NULL },
+	[EVENT] = { "event", NULL },
+	[PIDS] = { "pids", NULL },
+	[PROCESSES] = { "processes", NULL },
+};
+
+struct use {
+	file_id file;
+	uint32_t maps;
+	uint64_t samples;
+	GArray *processes; /* of task_id: the leaders that mapped it, each once */
+};
+
+struct files {
+	struct report report;
+	struct model *model;
+	struct symbols *symbols;
+	GArray *uses;
+};
+
+static void fill_judgement(struct row *row, const struct judgement *judgement)
+{
+	static const char *const origins[] = {
+		/* TRANSLATORS: where a build-id was read: a map's record, the recording's header,
+		   or the file itself. */
+		[BUILD_ID_OF_RECORD] = N_("record"),
+		[BUILD_ID_OF_HEADER] = N_("header"),
+		[BUILD_ID_OF_FILE] = N_("file"),
+	};
+	const char *origin = origins[judgement->build_id_origin];
+	const bool for_json = row->audience == FOR_JSON;
+
+	if (for_json)
+		row->cells[ON_DISK] = cell_text(verdict_key(judgement->on_disk));
+	else if (judgement->verdict == judgement->on_disk)
+		row->cells[ON_DISK] = cell_text(verdict_text(judgement->on_disk));
+	else
+		/* TRANSLATORS: as in "missing; using a separate debug file". */
+		row->cells[ON_DISK] =
+			cell_printf(row, _("%s; using %s"), verdict_text(judgement->on_disk),
+				    name_source_text(judgement->source));
+	g_string_append(row_compose(row), build_id_text(&judgement->build_id).hex);
+	row->cells[BUILD_ID] = cell_composed(row);
+	row->cells[BUILD_ID_FROM] = cell_text(origin && !for_json ? _(origin) : origin);
+	row->cells[EXPLANATION] = cell_text(judgement->explanation);
+	row->cells[VERDICT] = cell_text(verdict_key(judgement->verdict));
+	row->cells[OPENED] = cell_text(judgement->opened);
+	row->cells[SOURCE] = cell_text(name_source_key(judgement->source));
+	if (judgement->verdict == VERDICT_DIFFERENT || judgement->verdict == VERDICT_CHANGED)
+		row->mark = MARK_WARNING;
+}
+
+static struct json_object *json_pids(const struct model *model, const GArray *processes)
+{
+	struct json_object *pids = json_object_new_array();
+
+	for (unsigned i = 0; i < MIN(processes->len, PIDS_MAX); i++)
+		json_object_array_add(
+			pids,
+			json_object_new_int(
+				model_task(model, g_array_index(processes, task_id, i))->pid));
+	return pids;
+}
+
+static struct cell cell_mapped_by(struct row *row, const struct model *model,
+				  const GArray *processes, event_id first)
+{
+	if (processes->len > 1)
+		return cell_printf(row, ngettext("%s process", "%s processes", processes->len),
+				   text_count(processes->len).text);
+	if (!processes->len)
+		return cell_text(NULL);
+	describe_task(row_compose(row), model, g_array_index(processes, task_id, 0), first);
+	return cell_composed(row);
+}
+
+static void fill(struct report *report, size_t index, struct row *row)
+{
+	const struct files *files = (struct files *)report;
+	const struct use *use = &g_array_index(files->uses, struct use, index);
+	const struct file *file = model_file(files->model, use->file);
+	const struct file_identity *identity = &file->identity;
+	const struct map *first = model_map(files->model, file->first_map);
+
+	row->cells[SAMPLES] = cell_count(use->samples);
+	row->cells[MAPS] = cell_count(use->maps);
+	row->cells[MAPPED_BY] = cell_mapped_by(row, files->model, use->processes, first->event);
+	row->cells[INODE] = cell_if(identity->inode, cell_id((int64_t)identity->inode));
+	row->cells[PATH] = cell_text(file->path);
+	row->cells[GENERATION] = cell_if(identity->generation, cell_count(identity->generation));
+	row->cells[DEVICE] = cell_if(
+		identity->inode, cell_printf(row, "%02x:%02x", identity->major, identity->minor));
+	row->cells[EVENT] = cell_event(first->event);
+	row->cells[PROCESSES] = cell_count(use->processes->len);
+	if (row->audience == FOR_JSON)
+		row->cells[PIDS] = cell_json(json_pids(files->model, use->processes));
+	row->link = (struct link){ .event = first->event,
+				   .piece = map_as_piece(files->model, file->first_map),
+				   .address = first->start };
+	fill_judgement(row, symbols_judge_file(files->symbols, files->model, use->file));
+}
+
+static void clear_use(void *use)
+{
+	g_clear_pointer(&((struct use *)use)->processes, g_array_unref);
+}
+
+static void clear(struct report *report)
+{
+	g_array_unref(((struct files *)report)->uses);
+}
+
+static const struct report_type type = { REPORT_COLUMNS(columns), .fill = fill, .clear = clear };
+
+static bool is_listed(const struct file *file)
+{
+	if (file->kind == FILE_SPECIAL)
+		return !strcmp(file->path, "[vdso]");
+	return file->kind != FILE_ANONYMOUS && file->kind != FILE_KSYMBOL &&
+	       file->kind != FILE_UNKNOWN;
+}
+
+static void add_process(GArray *processes, task_id process)
+{
+	if (process &&
+	    (!processes->len || g_array_index(processes, task_id, processes->len - 1) != process))
+		g_array_append_val(processes, process);
+}
+
+static int compare_tasks(const void *left, const void *right)
+{
+	const task_id a = *(const task_id *)left;
+	const task_id b = *(const task_id *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* Processes that run side by side take turns in the list. */
+static void drop_repeats(struct use *use)
+{
+	g_autoptr(GArray) seen = use->processes;
+
+	g_array_sort(seen, compare_tasks);
+	use->processes = g_array_new(FALSE, FALSE, sizeof(task_id));
+	for (unsigned i = 0; i < seen->len; i++)
+		add_process(use->processes, g_array_index(seen, task_id, i));
+}
+
+/* By file_id; files that are not listed have no maps. */
+static struct use *count_uses(const struct model *model)
+{
+	struct use *uses = g_new0(struct use, (size_t)model_totals(model)->files + 1);
+
+	for (file_id file = 1; file <= model_totals(model)->files; file++)
+		if (is_listed(model_file(model, file)))
+			uses[file] = (struct use){ .file = file,
+						   .processes = g_array_new(FALSE, FALSE,
+									    sizeof(task_id)) };
+	for (map_id map = 1; map <= model_totals(model)->maps; map++) {
+		struct use *use = &uses[model_map(model, map)->file];
+
+		if (!use->file)
+			continue;
+		use->maps++;
+		use->samples += profile_map_samples(model, map);
+		add_process(use->processes,
+			    model_task(model, model_map_origin(model, map))->leader);
+	}
+	return uses;
+}
+
+static int compare_uses(const void *left, const void *right, void *model)
+{
+	const struct use *a = left;
+	const struct use *b = right;
+
+	if (a->samples != b->samples)
+		return a->samples > b->samples ? -1 : 1;
+	return strcmp(model_file(model, a->file)->path, model_file(model, b->file)->path);
+}
+
+struct report *report_files(struct session *session, const char *arguments,
+			    GError **error G_GNUC_UNUSED)
+{
+	struct files *files = report_new(&type, sizeof *files);
+	struct model *model = session_model(session);
+	g_autofree struct use *uses = count_uses(model);
+	g_autofree char *wanted = parse_unquote(arguments);
+
+	files->model = model;
+	files->symbols = session_symbols(session);
+	files->uses = g_array_new(FALSE, FALSE, sizeof(struct use));
+	g_array_set_clear_func(files->uses, clear_use);
+	for (file_id file = 1; file <= model_totals(model)->files; file++) {
+		if (uses[file].maps && strstr(model_file(model, file)->path, wanted)) {
+			drop_repeats(&uses[file]);
+			g_array_append_val(files->uses, uses[file]);
+		} else {
+			clear_use(&uses[file]);
+		}
+	}
+	g_array_sort_with_data(files->uses, compare_uses, model);
+	files->report.row_count = files->uses->len;
+	files->report.title = g_strdup(_("Mapped files, and whether the copy on disk is the same"));
+	files->report.note = g_strdup(
+		files->uses->len ? _("A build-id from a record proves which file was mapped; one "
+				     "from the header is of what lay at the path when recording "
+				     "ended. \"who FILE+0xOFFSET\" explains a verdict.")
+				 : _("No such file was mapped."));
+	return &files->report;
+}

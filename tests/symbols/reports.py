@@ -1,0 +1,110 @@
+"""who, files and top, as people and scripts read them."""
+
+import sys
+
+import naming
+import perfdata
+
+
+class Who(naming.Case):
+    def setUp(self):
+        super().setUp()
+        data = perfdata.PerfData()
+        data.comm(7, "first", is_exec=True)
+        data.mmap(7, 0x9000, 0x1000, "/nowhere/first")
+        data.comm(7, "app", is_exec=True)
+        data.mmap(7, 0x1000, 0x3000, "/nowhere/app", 0x5000)
+        data.mmap(7, 0x2000, 0x1000, "/nowhere/patch")
+        data.fork(8, 7)
+        data.sample(8, 0x3010)
+        data.sample(8, 0x3020)
+        data.mmap(8, 0xB000, 0x1000, "/nowhere/high")
+        data.mmap(8, 0x9000, 0x1000, "/nowhere/later")
+        self.data = data
+
+    def said(self, *commands):
+        return " ".join(self.text(self.save(self.data), *commands).split())
+
+    def test_an_owner(self):
+        who = self.who(self.save(self.data), "3010", "pid 8")
+        self.assertEqual([who[key] for key in ("path", "file_offset", "event", "origin_pid", "samples")],
+                         ["/nowhere/app", "0x7010", 4, 7, 2])
+        self.assertEqual(who["forks"], [{"pid": 8, "event": 6}])
+        self.assertNotIn("perf says", self.said("pid 8", "who 3010"))
+        self.assertIn("0x7010 = 0x3010 - 0x3000 + 0x7000", self.said("pid 8", "who 3010"))
+        self.assertIn("/nowhere/app does not exist", self.said("pid 8", "who 3010"))
+
+    def test_what_it_covered(self):
+        who = self.who(self.save(self.data), "2010", "pid 8")
+        self.assertEqual((who["covered_path"], who["covered_offset"]), ("/nowhere/app", "0x6010"))
+        self.assertIn("in two pieces", self.said("pid 8", "who 2010"))
+
+    def test_no_owner(self):
+        who = self.who(self.save(self.data), "9010", "goto 9", "pid 8")
+        self.assertEqual([who[key] for key in ("path", "file_offset", "symbol", "event", "origin_pid")], [None] * 5)
+        self.assertEqual([who[key]["path"] for key in ("previous", "below", "above", "later")],
+                         ["/nowhere/first", "/nowhere/app", "/nowhere/high", "/nowhere/later"])
+        self.assertEqual((who["previous"]["until"], who["perf_path"]), (3, "/nowhere/first"))
+        self.assertIn("until the exec at #3", self.said("goto 9", "pid 8", "who 9010"))
+
+    def test_lost_records_make_an_owner_doubtful(self):
+        self.assertFalse(self.who(self.save(self.data), "3010", "pid 8")["doubtful"])
+        self.data.lost(5)
+        self.assertTrue(self.who(self.save(self.data), "3010", "pid 8")["doubtful"])
+
+    def test_it_needs_an_address(self):
+        self.mapview("-c", "who", self.save(self.data), status=2)
+        self.mapview("-c", "who no_such_name", self.save(self.data), status=2)
+
+
+class Files(naming.Case):
+    def test_which_version_of_a_library_was_loaded(self):
+        if self.run_program(sys.executable, "-c", "import ssl", status=None).returncode:
+            self.skipTest("this Python has no ssl module")
+        for options, origins, verdict in (((), ("header", "file"), "unverified"),
+                                          (("--buildid-mmap",), ("record",), "proved")):
+            rows = self.rows(self.record(sys.executable, "-c", "import ssl", options=options), "files")
+            libraries = [row for row in rows if ".so" in row["path"]]
+            self.assertTrue([row for row in libraries if "ssl" in row["path"]])
+            for row in libraries:
+                self.assertEqual((row["build_id"], row["on_disk"]), (self.build_id(row["path"]), verdict))
+                self.assertIn(row["build_id_from"], origins)
+
+    def test_two_files_with_one_path(self):
+        app = self.build("ran")
+        second = self.build_id(self.build("oth", output="other"))
+        recording = self.record("sh", "-c", "./app; mv other app; ./app")
+        pids = [int(line.split()[0]) for line in self.printed.splitlines()]
+        rows = sorted(self.file_rows(recording, app), key=lambda row: row["event"])
+        self.assertEqual([(row["on_disk"], row["build_id"], row["pids"]) for row in rows],
+                         [("different", None, pids[:1]), ("unverified", second, pids[1:])])
+
+
+class Top(naming.Case):
+    def test_every_kind_adds_up_for_each_event(self):
+        recording = self.record("sh", "-c", f"{self.build()}; ./app", options=["-d"],
+                                events="cpu-clock:u,page-faults:u")
+        samples = self.rows(recording, "samples")
+        for kind in ("", "files", "symbols", "tasks", "data"):
+            rows = self.rows(recording, f"top {kind}")
+            for event in {sample["event_name"] for sample in samples}:
+                with self.subTest((kind, event)):
+                    own = [row for row in rows if row["event_name"] == event]
+                    periods = [s["period"] for s in samples if s["event_name"] == event]
+                    self.assertEqual((sum(row["samples"] for row in own), sum(row["period"] for row in own)),
+                                     (len(periods), sum(periods)))
+
+    def test_tasks_and_a_filter(self):
+        data = perfdata.PerfData()
+        data.comm(7, "app", is_exec=True)
+        data.mmap(7, 0x1000, 0x1000, "/nowhere/app")
+        data.fork(8, 7)
+        data.comm(8, "worker")
+        for pid, address in ((7, 0x1010), (8, 0x1010), (8, 0x5000)):
+            data.sample(pid, address)
+        recording = self.save(data)
+        self.assertEqual([(row["name"], row["tid"], row["samples"]) for row in self.rows(recording, "top tasks")],
+                         [("worker", 8, 2), ("app", 7, 1)])
+        self.assertEqual([(row["name"], row["samples"]) for row in self.rows(recording, "filter pid=7", "top")],
+                         [("/nowhere/app", 1)])
+        self.mapview("-c", "top nothing", recording, status=2)
