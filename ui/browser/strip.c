@@ -1,0 +1,82 @@
+#include "config.h"
+
+#include "ui/browser/strip.h"
+
+struct phrase *strip_add(struct strip *strip, int priority, attr_t style, char *text)
+{
+	g_assert(strip->count < STRIP_MAX);
+
+	struct phrase *phrase = &strip->phrases[strip->count++];
+
+	*phrase = (struct phrase){ .text = text, .style = style, .priority = priority };
+	return phrase;
+}
+
+/* Of the phrases that remain, from number @first on. */
+static int width_from(const struct strip *strip, int first, int gap)
+{
+	int width = -gap;
+
+	for (int i = first; i < strip->count; i++)
+		if (strip->phrases[i].area.width)
+			width += gap + strip->phrases[i].area.width;
+	return width;
+}
+
+/* False if only one remains. */
+static bool drop_one(struct strip *strip)
+{
+	struct phrase *least = NULL;
+	int remaining = 0;
+
+	for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++) {
+		if (!at->area.width)
+			continue;
+		remaining++;
+		if (!least || at->priority <= least->priority)
+			least = at;
+	}
+	if (remaining > 1)
+		least->area.width = 0;
+	return remaining > 1;
+}
+
+void strip_draw(struct strip *strip, struct pen pen, int narrowest_gap, int widest_gap)
+{
+	int gap = widest_gap;
+
+	for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++)
+		at->area.width = pen_width(at->text) + (at->lead ? pen_width(at->lead) + 1 : 0);
+	while (width_from(strip, 0, narrowest_gap) > pen_room(&pen) && drop_one(strip))
+		;
+	while (gap > narrowest_gap && width_from(strip, 0, gap) > pen_room(&pen))
+		gap--;
+
+	const int margin = width_from(strip, 0, gap) + 2 <= pen_room(&pen);
+
+	pen.x += margin;
+	for (int i = 0; i < strip->count; i++) {
+		struct phrase *phrase = &strip->phrases[i];
+
+		if (!phrase->area.width)
+			continue;
+		if (phrase->on_right)
+			pen.x = MAX(pen.x, pen.right - margin - width_from(strip, i, gap));
+		phrase->area = (struct rect){ pen.x, pen.y, phrase->area.width, 1 };
+		if (phrase->lead) {
+			pen_text(&pen, theme(ROLE_ACCENT), phrase->lead);
+			pen.x++;
+		}
+		pen_text(&pen, phrase->style, phrase->text);
+		pen.x += gap;
+	}
+}
+
+void strip_clear(struct strip *strip)
+{
+	for (int i = 0; i < strip->count; i++) {
+		g_free(strip->phrases[i].lead);
+		g_free(strip->phrases[i].text);
+	}
+	strip->count = 0;
+}

@@ -1,0 +1,129 @@
+#include "config.h"
+
+#include "base/i18n.h"
+#include "ui/browser/timeline.h"
+
+void timeline_update(struct browser *browser)
+{
+	const struct session *session = browser->session;
+
+	axis_update(&browser->timeline, session_recording(session), 1,
+		    model_totals(session_model(session))->events, session_place(session).cursor);
+}
+
+/* Rounded up. Heights go by the root, so that a burst does not flatten all the rest. */
+static uint64_t square_root(uint64_t value)
+{
+	uint64_t root = 0;
+
+	for (uint64_t bit = UINT64_C(1) << 20; bit; bit >>= 1)
+		if ((root + bit) * (root + bit) < value)
+			root += bit;
+	return value ? root + 1 : 0;
+}
+
+static void draw_density(const struct axis *axis, struct pen pen, int cursor)
+{
+	const int width = pen_room(&pen);
+	g_autofree uint64_t *heights = g_new(uint64_t, width);
+	event_id before = axis_event(axis, width, -1);
+	uint64_t highest = 0;
+
+	for (int column = 0; column < width; column++) {
+		const event_id last = axis_event(axis, width, column);
+
+		heights[column] = square_root((uint64_t)(last - before) * 64);
+		highest = MAX(highest, heights[column]);
+		before = last;
+	}
+	for (int column = 0; column < width; column++)
+		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE),
+			 pen_level(heights[column], highest));
+}
+
+static void draw_sign(struct pen pen, int column, enum role role, const char *sign)
+{
+	pen.x += column;
+	pen_text(&pen, theme(role), sign);
+}
+
+static void draw_losses(const struct browser *browser, struct pen pen)
+{
+	const GArray *losses = model_losses(session_model(browser->session));
+	const struct axis *axis = &browser->timeline;
+	const int width = pen_room(&pen);
+	event_id drawn_to = 0;
+
+	for (guint i = 0; i < losses->len; i++) {
+		const event_id event = g_array_index(losses, event_id, i);
+
+		if (event > drawn_to) {
+			const int column = axis_column(axis, width, event);
+
+			draw_sign(pen, column, ROLE_WARNING, "×");
+			drawn_to = axis_event(axis, width, column);
+		}
+	}
+}
+
+static void draw_signs(const struct browser *browser, struct pen pen)
+{
+	const GArray *alerts = browser->alerts.all;
+	const struct axis *axis = &browser->timeline;
+	const int width = pen_room(&pen);
+
+	/* The worst are drawn last, and so on top. */
+	for (guint i = alerts ? alerts->len : 0; i--;) {
+		const struct alert *alert = &g_array_index(alerts, struct alert, i);
+
+		if (alert->event)
+			draw_sign(pen, axis_column(axis, width, alert->event),
+				  alert->is_warning ? ROLE_WARNING : ROLE_FAINT,
+				  alert->is_warning ? "!" : "·");
+	}
+	draw_losses(browser, pen);
+	for (int i = 0; i < BOOKMARKS; i++) {
+		const event_id event = browser->bookmarks[i].place.cursor;
+
+		if (event)
+			draw_sign(pen, axis_column(axis, width, event), ROLE_STRONG,
+				  (const char[]){ 'a' + i, '\0' });
+	}
+}
+
+void timeline_draw_ends(const struct axis *axis, struct pen pen, int cursor)
+{
+	const int width = pen_room(&pen);
+	g_autofree char *start = axis_label(axis, false);
+	g_autofree char *end = axis_label(axis, true);
+	/* TRANSLATORS: the time at the end of a timeline, and its magnification. */
+	g_autofree char *zoomed = g_strdup_printf(_("%s, zoom %llu"), end, 1ULL << axis->zoom);
+	const char *right = axis->zoom ? zoomed : end;
+
+	if (pen_width(start) + pen_width(right) >= width)
+		return;
+	if (cursor > pen_width(start) && (axis->zoom || axis->first > 1))
+		draw_sign(pen, 0, ROLE_FAINT, start);
+	if (cursor < width - pen_width(right) - 1)
+		draw_sign(pen, width - pen_width(right), ROLE_FAINT, right);
+}
+
+void timeline_draw(struct browser *browser, struct rect area)
+{
+	const struct axis *axis = &browser->timeline;
+	const event_id event = session_place(browser->session).cursor;
+
+	area.x++;
+	area.width = MAX(area.width - 2, 1);
+	browser->timeline_area = area;
+	if (!event || !area.height)
+		return;
+
+	const int cursor = axis_column(axis, area.width, event);
+	const struct pen signs = pen_at(area, 1);
+
+	draw_density(axis, pen_at(area, 0), cursor);
+	timeline_draw_ends(axis, signs, cursor);
+	draw_signs(browser, signs);
+	draw_sign(signs, cursor, ROLE_ACCENT, "▲");
+}

@@ -1,0 +1,16 @@
+/* The whole recording on two lines: how dense the events are, and below that what is where. */
+#pragma once
+
+#include "ui/browser/state.h"
+
+enum {
+	TIMELINE_HEIGHT = 2,
+};
+
+/* Fits the browser's axis to the events and the cursor. */
+void timeline_update(struct browser *browser);
+
+void timeline_draw(struct browser *browser, struct rect area);
+
+/* Labels both ends of @axis on the pen's line, except the one that would hide column @cursor. */
+void timeline_draw_ends(const struct axis *axis, struct pen pen, int cursor);
