@@ -1,4 +1,5 @@
 EXTRA_DIST += bench/capture.py
+EXTRA_DIST += bench/keys.py
 EXTRA_DIST += bench/inputs.py bench/load.c bench/measure.py bench/run.py bench/shapes.py
 
 # make bench [SECTIONS='peers growth ...'] [SEED=N] [SCALE=N] [BENCH_DIR=FOLDER]

@@ -50,5 +50,6 @@ EXTRA_DIST += \
 check_PROGRAMS += tests/unit/doubts
 
 # The browser.
+EXTRA_DIST += tests/lib/terminal.py
 
 # Installation, translation and the manual.
