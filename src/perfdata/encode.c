@@ -6,7 +6,6 @@ enum {
 	STRING_ALIGNMENT = 64,
 	CLOCK_DATA_VERSION = 1,
 	HOST_PID = -1,
-	MISC_BUILD_ID_SIZE = 1 << 15,
 };
 
 void encode_bytes(struct encoder *out, const void *bytes, size_t size)

@@ -9,7 +9,9 @@ enum {
 	PIPE_HEADER_SIZE = 16,
 	FILE_HEADER_SIZE = 104,
 	RECORD_HEADER_SIZE = 8,
+	SECTION_SIZE = 16, /* an offset and a size */
 	FEATURE_BITS = 256,
+	MISC_BUILD_ID_SIZE = 1 << 15, /* the record says how long its build-id is */
 };
 
 /* Newer than some of the kernel headers that we are built with. */

@@ -6,7 +6,6 @@
 #include "perfdata/tracing.h"
 
 enum {
-	MISC_BUILD_ID_SIZE = 1 << 15,
 	EVENT_UPDATE_NAME = 2,
 };
 

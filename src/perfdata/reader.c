@@ -9,10 +9,6 @@
 #include "perfdata/reader.h"
 #include "perfdata/scanner.h"
 
-enum {
-	SECTION_SIZE = 16,
-};
-
 /* Reads until @size bytes are at hand, or the input ends. */
 static bool gather(struct input *input, struct outbox *outbox, uint64_t size, GError **error)
 {

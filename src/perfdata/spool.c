@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -11,10 +10,10 @@
 #include "perfdata/bounds.h"
 #include "perfdata/mapping.h"
 #include "perfdata/spool.h"
+#include "perfdata/storage.h"
 
 enum {
 	WINDOW_SIZE = 64 << 20,
-	DISK_RESERVE = 128 << 20,
 };
 
 struct spool {
@@ -59,6 +58,7 @@ static bool create(struct spool *spool)
 	return spool->fd >= 0 && !g_unlink(path);
 }
 
+<<<<<<< ours
 static bool leaves_reserve(const struct spool *spool, size_t size)
 {
 	struct statvfs disk;
@@ -73,24 +73,20 @@ static bool leaves_reserve(const struct spool *spool, size_t size)
 
 bool spool_write(struct spool *spool, const void *bytes, size_t size, uint64_t given,
 		 GError **error)
+=======
+bool spool_write(struct spool *spool, const void *bytes, size_t size, GError **error)
+>>>>>>> theirs
 {
 	if (!bounds_allow_spool(spool->size + size, given, error))
 		return false;
 	if (spool->fd < 0 && !create(spool))
 		return fail_to_keep(errno, error);
-	if (spool->spare_disk && !leaves_reserve(spool, size))
+	if (spool->spare_disk && !disk_has_room(spool->fd, size))
 		return fail(error, ERROR_INPUT, _("the disk that holds %s is nearly full"),
 			    g_get_tmp_dir());
-
-	for (const char *at = bytes; size;) {
-		const ssize_t written = TEMP_FAILURE_RETRY(write(spool->fd, at, size));
-
-		if (written < 0)
-			return fail_to_keep(errno, error);
-		at += written;
-		size -= written;
-		spool->size += written;
-	}
+	if (!write_all(spool->fd, bytes, size))
+		return fail_to_keep(errno, error);
+	spool->size += size;
 	return true;
 }
 

@@ -13,7 +13,6 @@
 
 enum {
 	CHUNK_SIZE = 256 << 10,
-	SECTION_SIZE = 16,
 };
 
 /* The layout: header, each attr's ids, attrs, data, table of features, features. */
