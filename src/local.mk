@@ -53,6 +53,7 @@ libmapview_a_SOURCES += \
 	src/live/ranges.c src/live/ranges.h \
 	src/live/recorder.c src/live/recorder.h \
 	src/live/refusal.c src/live/refusal.h \
+	src/live/relay.c src/live/relay.h \
 	src/live/reread.c src/live/reread.h \
 	src/live/rings.c src/live/rings.h \
 	src/live/sieve.c src/live/sieve.h \
@@ -149,4 +150,5 @@ libmapview_a_SOURCES += \
 	src/query/session.c src/query/session.h \
 	src/query/sheet.c \
 	src/query/step.c \
-	src/query/tree.c src/query/tree.h
+	src/query/tree.c src/query/tree.h \
+	src/query/write.c src/query/write.h

@@ -104,7 +104,7 @@ static enum exit_status run(struct options *options, int *signal_number)
 
 	if (options->batch && !check_commands(options, &error))
 		return message_fail(error);
-	if (!capture_is_asked_for(&options->capture)) {
+	if (!watch_is_needed(&options->capture)) {
 		struct recording *recording = open_recording(options, &error);
 
 		return recording ? explore(recording, NULL, options, signal_number)

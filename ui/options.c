@@ -103,6 +103,8 @@ static bool check_sources(const struct options *options, GError **error)
 {
 	const struct capture_options *capture = &options->capture;
 	const bool is_live = capture_is_asked_for(capture);
+	const bool is_piped =
+		options->files->len == 1 && g_str_equal(options->files->pdata[0], "-");
 
 	if (is_live + options->demo + (options->files->len > 0) > 1)
 		return fail(error, ERROR_USAGE,
@@ -110,12 +112,16 @@ static bool check_sources(const struct options *options, GError **error)
 			      "command to run goes after \"--\""));
 	if (capture->pids && capture->system_wide)
 		return fail(error, ERROR_USAGE, _("-p and -a exclude each other"));
-	if (!is_live && (capture->save_path || capture->duration_ns || capture->frequency ||
-			 capture->no_tracepoints || capture->proc_map_timeout_ms))
+	if (!is_live && !is_piped && (capture->save_path || capture->duration_ns))
+		return fail(
+			error, ERROR_USAGE,
+			_("-o and --duration go with -p, -a, \"-- COMMAND\" or \"-\"; to save any "
+			  "other recording, use the command \"write FILE\""));
+	if (!is_live &&
+	    (capture->frequency || capture->no_tracepoints || capture->proc_map_timeout_ms))
 		return fail(error, ERROR_USAGE,
-			    _("-o, -F, --duration, --no-tracepoints and --proc-map-timeout go with "
-			      "-p, -a or \"-- COMMAND\"; to save any other recording, use the "
-			      "command \"write FILE\""));
+			    _("-F, --no-tracepoints and --proc-map-timeout go with -p, -a or \"-- "
+			      "COMMAND\""));
 	return true;
 }
 

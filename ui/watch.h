@@ -11,6 +11,9 @@
 
 struct watch;
 
+/* Whether @options ask for a capture, or to save or cut short the stream on standard input. */
+bool watch_is_needed(const struct capture_options *options);
+
 /*
  * Starts the capture; @options must outlive the watch. Unless its streams are STREAMS_KEPT, which
  * is how the browser runs, Ctrl-C, SIGTERM and SIGHUP end the capture and not the program, until
@@ -21,7 +24,7 @@ struct watch *watch_start(const struct capture_options *options, GError **error)
 /* Call it once. The caller frees the recording, after watch_finish(). */
 struct recording *watch_open_recording(struct watch *watch);
 
-/* For the browser to show. NULL after watch_finish(). */
+/* For the browser to show. NULL for standard input, and after watch_finish(). */
 struct capture *watch_capture(const struct watch *watch);
 
 /*

@@ -20,7 +20,6 @@
 
 enum {
 	STEP_MS = 40,
-	PIPE_SIZE = 1 << 20,
 };
 
 struct capture {
@@ -104,8 +103,8 @@ static void attach(struct capture *capture)
 
 	if (refused) {
 		g_autofree char *message = g_strdup_printf(
-			ngettext("The maps of %u process cannot be read without CAP_SYS_PTRACE.",
-				 "The maps of %u processes cannot be read without CAP_SYS_PTRACE.",
+			ngettext("the maps of %u process cannot be read without CAP_SYS_PTRACE",
+				 "the maps of %u processes cannot be read without CAP_SYS_PTRACE",
 				 refused),
 			refused);
 
@@ -116,9 +115,7 @@ static void attach(struct capture *capture)
 static void *run(void *data)
 {
 	struct capture *capture = data;
-	const uint64_t duration = capture->options->duration_ns;
-	const uint64_t start = event_clock_ns();
-	const uint64_t deadline = duration ? start + MIN(duration, UINT64_MAX - start) : UINT64_MAX;
+	const uint64_t deadline = deadline_after(capture->options->duration_ns);
 	enum capture_phase phase = CAPTURE_RUNNING;
 
 	attach(capture);
@@ -167,7 +164,7 @@ static bool add_targets(struct capture *capture, GError **error)
 	if ((ids || capture->options->system_wide) && !proc_is_ours())
 		return fail(
 			error, ERROR_INPUT,
-			_("/proc is not mounted, or shows another PID namespace than this one."));
+			_("/proc is not mounted, or shows another PID namespace than this one"));
 	for (unsigned i = 0; ids && i < ids->len; i++)
 		if (!add_target(capture, g_array_index(ids, int32_t, i), error))
 			return false;
@@ -237,17 +234,12 @@ static bool start_recording(struct capture *capture, GError **error)
 
 static bool start(struct capture *capture, GError **error)
 {
-	int ends[2] = { -1, -1 };
-	const bool piped = !pipe2(ends, O_CLOEXEC);
-
-	stream_init(&capture->stream, ends[1]);
-	capture->reader_fd = ends[0];
+	capture->reader_fd = stream_open(&capture->stream);
 	capture->stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	capture->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	add_poll(capture, capture->stop_fd);
-	if (!piped || capture->stop_fd < 0 || capture->wakeup_fd < 0)
+	if (capture->reader_fd < 0 || capture->stop_fd < 0 || capture->wakeup_fd < 0)
 		return refuse_events(error, errno);
-	fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
 	if (!add_targets(capture, error))
 		return false;
 	capture->name = make_name(capture);
@@ -276,10 +268,7 @@ struct capture *capture_start(const struct capture_options *options, GError **er
 
 int capture_take_stream(struct capture *capture)
 {
-	const int fd = capture->reader_fd;
-
-	capture->reader_fd = -1;
-	return fd;
+	return steal_fd(&capture->reader_fd);
 }
 
 const char *capture_name(const struct capture *capture)

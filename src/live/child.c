@@ -100,8 +100,7 @@ static bool spawn(struct child *child, char **argv, enum command_streams streams
 	g_autoptr(GError) cause = NULL;
 
 	if (streams == STREAMS_KEPT && pipe2(output, O_CLOEXEC))
-		return fail(error, ERROR_INPUT, _("Cannot run %s: %s."), argv[0],
-			    g_strerror(errno));
+		return fail(error, ERROR_INPUT, _("cannot run %s: %s"), argv[0], g_strerror(errno));
 	child->output_fd = output[0];
 	g_spawn_async_with_fds(NULL, argv, NULL, flags, prepare_exec, &streams, &child->pid, -1,
 			       output[1], output[1], &cause);
@@ -110,7 +109,7 @@ static bool spawn(struct child *child, char **argv, enum command_streams streams
 		return fail(error, ERROR_INPUT, "%s", cause->message);
 	child->end_fd = open_process(child->pid);
 	return child->end_fd >= 0 ||
-	       fail(error, ERROR_INPUT, _("Cannot run %s: %s."), argv[0], g_strerror(errno));
+	       fail(error, ERROR_INPUT, _("cannot run %s: %s"), argv[0], g_strerror(errno));
 }
 
 struct child *child_start(char **argv, enum command_streams streams, int wakeup_fd, GError **error)

@@ -156,12 +156,12 @@ static bool check_descriptors(const struct events *events, unsigned more_threads
 
 	return needed <= limit ||
 	       fail(error, ERROR_INPUT,
-		    ngettext("Watching %u thread without privileges needs %" PRIu64
+		    ngettext("watching %u thread without privileges needs %" PRIu64
 			     " file descriptors, and the limit is %" PRIu64
-			     ". Raise \"ulimit -Hn\", or run as root or with CAP_PERFMON.",
-			     "Watching %u threads without privileges needs %" PRIu64
+			     "; raise \"ulimit -Hn\", or run as root or with CAP_PERFMON",
+			     "watching %u threads without privileges needs %" PRIu64
 			     " file descriptors, and the limit is %" PRIu64
-			     ". Raise \"ulimit -Hn\", or run as root or with CAP_PERFMON.",
+			     "; raise \"ulimit -Hn\", or run as root or with CAP_PERFMON",
 			     all_threads),
 		    all_threads, needed, limit);
 }
@@ -229,7 +229,7 @@ static bool choose_frequency(unsigned asked, unsigned *out, GError **error)
 	*out = asked ? asked : MIN(CAPTURE_DEFAULT_FREQUENCY, highest);
 	return asked <= highest ||
 	       fail(error, ERROR_USAGE,
-		    _("A frequency of %u is above kernel.perf_event_max_sample_rate, which is %u."),
+		    _("a frequency of %u is above kernel.perf_event_max_sample_rate, which is %u"),
 		    asked, highest);
 }
 

@@ -35,18 +35,18 @@ bool refuse_events(GError **error, int code)
 {
 	if (is_denial(code) && paranoia() > PARANOID_OWN_TASKS)
 		return fail(error, ERROR_INPUT,
-			    _("The kernel refuses perf events, because kernel.perf_event_paranoid "
-			      "is %d. Set it to 2 or less with sysctl, or run as root."),
+			    _("the kernel refuses perf events, because kernel.perf_event_paranoid "
+			      "is %d; set it to 2 or less with sysctl, or run as root"),
 			    paranoia());
 	if (is_denial(code))
 		return fail(error, ERROR_INPUT,
-			    _("A seccomp filter or a security module refuses perf_event_open. In a "
-			      "container, allow that call or add CAP_PERFMON."));
+			    _("a seccomp filter or a security module refuses perf_event_open; in a "
+			      "container, allow that call or add CAP_PERFMON"));
 	if (code == ENOSYS)
 		return fail(error, ERROR_INPUT,
-			    _("There is no perf_event_open here: the kernel lacks "
-			      "CONFIG_PERF_EVENTS, or a sandbox hides the call."));
-	return fail(error, ERROR_INPUT, _("Cannot open perf events: %s."), g_strerror(code));
+			    _("there is no perf_event_open here: the kernel lacks "
+			      "CONFIG_PERF_EVENTS, or a sandbox hides the call"));
+	return fail(error, ERROR_INPUT, _("cannot open perf events: %s"), g_strerror(code));
 }
 
 bool refuse_system(GError **error, int code)
@@ -54,19 +54,19 @@ bool refuse_system(GError **error, int code)
 	if (!is_denial(code))
 		return refuse_events(error, code);
 	return fail(error, ERROR_INPUT,
-		    _("Watching the whole system needs root, CAP_PERFMON, or "
-		      "kernel.perf_event_paranoid at 0 or less; it is %d."),
+		    _("watching the whole system needs root, CAP_PERFMON, or "
+		      "kernel.perf_event_paranoid at 0 or less; it is %d"),
 		    paranoia());
 }
 
 bool refuse_process(GError **error, int code, int32_t pid)
 {
 	if (code == ESRCH || code == ENOENT)
-		return fail(error, ERROR_INPUT, _("There is no running process %d."), pid);
+		return fail(error, ERROR_INPUT, _("there is no running process %d"), pid);
 	if (is_denial(code))
 		return fail(error, ERROR_INPUT,
-			    _("Process %d belongs to another user or is protected. Watching it "
-			      "needs root or CAP_SYS_PTRACE."),
+			    _("process %d belongs to another user or is protected; watching it "
+			      "needs root or CAP_SYS_PTRACE"),
 			    pid);
-	return fail(error, ERROR_INPUT, _("Cannot watch process %d: %s."), pid, g_strerror(code));
+	return fail(error, ERROR_INPUT, _("cannot watch process %d: %s"), pid, g_strerror(code));
 }

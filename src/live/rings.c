@@ -208,8 +208,8 @@ static bool map_within_budget(struct rings *rings, GError **error)
 		if (rings->size * rings->count <= ALL_RINGS && map_all(rings))
 			return true;
 	return fail(error, ERROR_INPUT,
-		    _("Cannot lock %zu KiB of memory for the kernel's buffers. Raise "
-		      "kernel.perf_event_mlock_kb or \"ulimit -l\", or grant CAP_IPC_LOCK."),
+		    _("cannot lock %zu KiB of memory for the kernel's buffers; raise "
+		      "kernel.perf_event_mlock_kb or \"ulimit -l\", or grant CAP_IPC_LOCK"),
 		    (smallest + page_size()) * rings->count / 1024);
 }
 

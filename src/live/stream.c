@@ -2,21 +2,26 @@
 
 #include "live/stream.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "perfdata/storage.h"
 
 enum {
 	KERNEL_PID = -1,
+	PIPE_SIZE = 1 << 20,
 };
 
-void stream_init(struct stream *stream, int pipe_fd)
+int stream_open(struct stream *stream)
 {
-	*stream = (struct stream){
-		.pending = { .bytes = g_byte_array_new() },
-		.pipe_fd = pipe_fd,
-		.file.fd = -1,
-	};
+	int ends[2] = { -1, -1 };
+
+	*stream = (struct stream){ .pending.bytes = g_byte_array_new(), .file.fd = -1 };
+	if (!pipe2(ends, O_CLOEXEC))
+		fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
+	stream->pipe_fd = ends[1];
+	return ends[0];
 }
 
 void stream_close(struct stream *stream)
@@ -174,18 +179,24 @@ void stream_put_mark(struct stream *stream, uint64_t time, int32_t pid, struct r
 			       &(struct proc_map){ .range = range, .path = path }, false);
 }
 
-void stream_end_round(struct stream *stream)
+void stream_send(struct stream *stream)
 {
 	GByteArray *bytes = stream->pending.bytes;
-	const bool has_records = bytes->len;
 
-	if (!has_records && !stream->round_owed)
-		return;
-	stream->round_owed = has_records;
-	encode_round(&stream->pending);
 	if (stream->file.fd >= 0 && !stream->file_error)
 		outfile_append(&stream->file, bytes->data, bytes->len, &stream->file_error);
 	if (!write_all(stream->pipe_fd, bytes->data, bytes->len))
 		stream->reader_gone = true;
 	g_byte_array_set_size(bytes, 0);
+}
+
+void stream_end_round(struct stream *stream)
+{
+	const bool has_records = stream->pending.bytes->len;
+
+	if (!has_records && !stream->round_owed)
+		return;
+	stream->round_owed = has_records;
+	encode_round(&stream->pending);
+	stream_send(stream);
 }

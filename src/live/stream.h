@@ -15,8 +15,8 @@ struct stream {
 	GError *file_error; /* the file holds what came before */
 };
 
-/* Takes over @pipe_fd. */
-void stream_init(struct stream *stream, int pipe_fd);
+/* Returns the reader's end of its pipe; -1 sets errno. Close the stream either way. */
+int stream_open(struct stream *stream);
 
 /* Closes both descriptors, without sending what is pending. It may be called again. */
 void stream_close(struct stream *stream);
@@ -40,6 +40,8 @@ void stream_put_kernel_map(struct stream *stream, const struct proc_map *map);
 /* @path is PATH_UNMAPPED or PATH_UNKNOWN. */
 void stream_put_mark(struct stream *stream, uint64_t time, int32_t pid, struct range range,
 		     const char *path);
+
+void stream_send(struct stream *stream);
 
 /* Sends what is pending. Later records may be a little older than these, but not than earlier. */
 void stream_end_round(struct stream *stream);

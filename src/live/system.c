@@ -49,6 +49,21 @@ uint64_t event_clock_ns(void)
 	return clock_ns(CAPTURE_CLOCK) - shift;
 }
 
+uint64_t deadline_after(uint64_t duration_ns)
+{
+	const uint64_t now = event_clock_ns();
+
+	return duration_ns ? now + MIN(duration_ns, UINT64_MAX - now) : UINT64_MAX;
+}
+
+int steal_fd(int *fd)
+{
+	const int stolen = *fd;
+
+	*fd = -1;
+	return stolen;
+}
+
 void close_fd(int *fd)
 {
 	const int saved = errno;

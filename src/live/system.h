@@ -21,6 +21,12 @@ uint64_t clock_ns(clockid_t clock);
 /* The time that the kernel would give a record now, which no time namespace shifts. */
 uint64_t event_clock_ns(void);
 
+/* On that clock; never, if @duration_ns is 0. */
+uint64_t deadline_after(uint64_t duration_ns);
+
+/* Returns *@fd, and sets it to -1. */
+int steal_fd(int *fd);
+
 /* Closes *@fd unless it is -1, and sets it to -1. Keeps errno. */
 void close_fd(int *fd);
 

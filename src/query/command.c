@@ -9,6 +9,7 @@
 #include "query/moves.h"
 #include "query/parse.h"
 #include "query/reports/reports.h"
+#include "query/write.h"
 
 static const struct command commands[] = {
 	{ "goto", "N", N_("Go to an event by its number"), ARGUMENT_OTHER, NULL, move_goto, NULL },
@@ -65,6 +66,10 @@ static const struct command commands[] = {
 	{ "samples", "",
 	  N_("List the samples, with the owners of their instruction and data address"),
 	  ARGUMENT_NONE, NULL, NULL, report_samples },
+	{ "write", "FILE", N_("Save the events so far as a new perf.data"), ARGUMENT_PATH, NULL,
+	  move_write, NULL },
+	{ "write!", "FILE", N_("Save them even if FILE exists, which becomes FILE.old"),
+	  ARGUMENT_PATH, NULL, move_write_over, NULL },
 	{ "help", "[COMMAND]", N_("List the commands"), ARGUMENT_OTHER, NULL, NULL, report_help },
 	{ NULL, NULL, NULL, ARGUMENT_NONE, NULL, NULL, NULL },
 };

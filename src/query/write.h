@@ -1,0 +1,6 @@
+/* The commands that save the recording. See struct command. */
+#pragma once
+
+#include "query/moves.h"
+
+move_command move_write, move_write_over;
