@@ -16,8 +16,7 @@
 enum {
 	BANDS_MAX = 1000,
 	SIZE_HEIGHT = 2,
-	FOOT_HEIGHT = 2,
-	LINES_AROUND = 6 + SIZE_HEIGHT + FOOT_HEIGHT + 1,
+	LINES_AROUND = SIZE_HEIGHT + 10, /* the header, timeline, title, scale, notes and keys */
 	ADDRESS_WIDTH = 12,
 	MARGIN_WIDTH = GUTTER_WIDTH + ADDRESS_WIDTH + 1,
 };
@@ -100,7 +99,7 @@ static struct report *load(struct view *view, GError **error)
 	axis_update(&own->axis, model_recording(model), first, last, own->moment);
 
 	struct chart *chart = chart_new(model, group, &own->axis, MAX(1, COLS - MARGIN_WIDTH - 1),
-					own->fitted ? MAX(1, LINES - LINES_AROUND - 1) : BANDS_MAX,
+					own->fitted ? MAX(1, LINES - LINES_AROUND) : BANDS_MAX,
 					session_progress(view->session), error);
 
 	if (!chart)
@@ -160,44 +159,52 @@ static void draw_sizes(const struct chart *chart, struct rect area)
 	}
 }
 
-/* One owner's stretch of a band. Its name goes in the first place that no sample has. */
+/* What a line of a band shows. With room for two lines, names and samples have one each. */
+enum content {
+	SHOW_NAMES = 1,
+	SHOW_SAMPLES = 2,
+};
+
+/* The first gap between samples that holds @width columns; else over them, at the start. */
+static struct pen place_for_name(struct pen run, const struct chart_cell *cells, int length, int width)
+{
+	for (int i = 1, start = 1; i < length; i++) {
+		if (cells[i].samples) {
+			start = i + 1;
+		} else if (i + 1 - start == width) {
+			run.x += start;
+			return pen_take(&run, width);
+		}
+	}
+	run.x++;
+	return pen_take(&run, length - 1);
+}
+
+/* One owner's stretch of a band. */
 static void draw_run(const struct chart_view *own, struct pen pen, const struct chart_cell *cells,
-		     int length)
+		     int length, enum content content)
 {
 	const struct model *model = view_model(&own->view);
 	const map_id owner = cells->owner;
 	const attr_t style = owner ? theme_block(model, owner) : theme(ROLE_WARNING);
-	const uint32_t many = MAX(2, chart_of(&own->view)->most_samples / 4);
+	const uint32_t many = MAX(2, chart_of(&own->view)->most_samples / 2);
 	const struct words name = short_name_text(model, owner);
-	struct pen label = pen;
-	int free_start = 1;
-	int free_end = 1;
+	struct pen label = place_for_name(pen, cells, length, content & SHOW_SAMPLES ? pen_width(name.text) : length);
+	struct pen marks = pen;
 
-	for (int i = 0; i < length; i++) {
-		const char *filler = !owner ? " " : !i ? "[" : theme_has_colour() ? " " : "─";
+	
+	if (owner) {
+		pen_text(&pen, style, "▏");
+		pen_repeat(&pen, style, theme_has_colour() ? " " : "─", length - 1);
+	}
+	for (int i = 0; i < length && content & SHOW_SAMPLES; i++) {
+		struct pen mark = pen_take(&marks, 1);
 
-		pen_text(&pen, style,
-			 cells[i].samples >= many ? "●"
-			 : cells[i].samples       ? "•"
-						  : filler);
+		if (cells[i].samples)
+			pen_text(&mark, style, cells[i].samples >= many ? "●" : "•");
 	}
-	for (int i = 1, start = 1; i < length && free_end - free_start < pen_width(name.text);
-	     i++) {
-		if (cells[i].samples) {
-			start = i + 1;
-		} else if (i + 1 - start > free_end - free_start) {
-			free_start = start;
-			free_end = i + 1;
-		}
-	}
-	/* A name matters more than the samples that it hides. */
-	if (free_end - free_start < pen_width(name.text)) {
-		free_start = 1;
-		free_end = MAX(free_end - free_start, length * 2 / 3);
-	}
-	label.x += free_start;
-	if (owner && free_end - free_start > 2)
-		pen_fit(&label, style, name.text, free_end - free_start);
+	if (owner && content & SHOW_NAMES && pen_room(&label) > 2)
+		pen_fit(&label, style, name.text, pen_room(&label));
 }
 
 /* Brackets join the bands that have no gap between them. */
@@ -210,39 +217,38 @@ static const char *bracket(const struct chart *chart, size_t index)
 	return joins_above ? joins_below ? "│" : "└" : joins_below ? "┌" : "╶";
 }
 
-static void draw_band(struct chart_view *own, size_t position, const struct grid_look *look)
+static void draw_address(const struct view *view, struct pen pen, size_t position)
 {
-	struct view *view = &own->view;
-	const struct chart *chart = chart_of(view);
 	const size_t index = listing_index(&view->listing, position);
-	const struct band *band = chart_band(chart, index);
-	const struct chart_cell *cells = chart_cell(chart, index, 0);
+	const struct band *band = chart_band(chart_of(view), index);
 	const bool selected = position == view->listing.selected;
-	struct pen pen = pen_at(view->grid.body, position - view->grid.top);
-	struct pen margin = pen_take(&pen, MARGIN_WIDTH);
+	const enum role role = selected ? ROLE_SELECTED : band->end ? ROLE_PLAIN : ROLE_WARNING;
 	g_autofree char *address = g_strdup_printf("%*" PRIx64, ADDRESS_WIDTH, band->start);
 
-	pen.match = margin.match = look->match;
-	pen_text(&margin, theme(ROLE_ACCENT), selected ? "▶ " : "  ");
-	pen_fit(&margin,
-		theme(selected    ? ROLE_SELECTED
-		      : band->end ? ROLE_PLAIN
-				  : ROLE_WARNING),
-		band->end ? address : describe_map_name(look->model, 0), ADDRESS_WIDTH);
-	margin.x = margin.right - 1;
-	pen_text(&margin, theme(ROLE_RULE),
-		 band->end && !view->listing.order ? bracket(chart, index) : "");
+	pen_text(&pen, theme(ROLE_ACCENT), selected ? "▶ " : "  ");
+	pen_fit(&pen, theme(role), band->end ? address : describe_map_name(view_model(view), 0), ADDRESS_WIDTH);
+	if (band->end && !view->listing.order)
+		pen_format(&pen, theme(ROLE_RULE), " %s", bracket(chart_of(view), index));
+}
 
+static void draw_band(const struct chart_view *own, struct pen pen, size_t position, enum content content)
+{
+	const struct view *view = &own->view;
+	const struct chart *chart = chart_of(view);
+	const struct chart_cell *cells = chart_cell(chart, listing_index(&view->listing, position), 0);
+	const struct pen margin = pen_take(&pen, MARGIN_WIDTH);
 	struct pen cursor = pen;
 
+	if (content & SHOW_NAMES)
+		draw_address(view, margin, position);
 	for (int start = 0, end; start < chart->width; start = end) {
 		for (end = start; end < chart->width && cells[end].owner == cells[start].owner;)
 			end++;
-		draw_run(own, pen_take(&pen, end - start), &cells[start], end - start);
+		draw_run(own, pen_take(&pen, end - start), &cells[start], end - start, content);
 	}
 	cursor.x += own->column;
-	if (selected)
-		pen_text(&cursor, theme(ROLE_STRONG) | A_REVERSE, "┼");
+	if (position == view->listing.selected && content & SHOW_SAMPLES)
+		pen_text(&cursor, theme(ROLE_STRONG), "┼");
 	else if (!cells[own->column].owner && !cells[own->column].samples)
 		pen_text(&cursor, theme(ROLE_RULE), "┊");
 }
@@ -281,25 +287,34 @@ static void draw_owner(const struct chart_view *own, struct pen pen)
 	pen_text(&pen, theme(ROLE_PLAIN), facts->str);
 }
 
+static void draw_scale(const struct chart_view *own, struct pen pen)
+{
+	pen.x += MARGIN_WIDTH;
+	pen = pen_take(&pen, chart_of(&own->view)->width);
+	timeline_draw_ends(&own->axis, pen, own->column);
+	pen.x += own->column;
+	pen_text(&pen, theme(ROLE_ACCENT), "▼");
+}
+
 static void draw(struct view *view, struct rect area, const struct grid_look *look)
 {
-	struct chart_view *own = (struct chart_view *)view;
-	const bool roomy = area.height > 2 * (SIZE_HEIGHT + FOOT_HEIGHT);
-	const struct rect foot = rect_cut(&area, roomy ? -FOOT_HEIGHT : -1);
-	struct pen scale = pen_at(foot, foot.height - 2);
+	const struct chart_view *own = (struct chart_view *)view;
+	const bool roomy = area.height > 4 * SIZE_HEIGHT;
 
 	draw_sizes(chart_of(view), rect_cut(&area, roomy ? SIZE_HEIGHT : 0));
+	draw_scale(own, pen_at(rect_cut(&area, roomy), 0));
+	draw_owner(own, pen_at(rect_cut(&area, -1), 0));
 
-	const size_t end = grid_place_rows(&view->grid, &view->listing, area, 1);
+	const int lines = listing_count(&view->listing) * 2 <= (size_t)area.height ? 2 : 1;
+	const size_t end = grid_place_rows(&view->grid, &view->listing, area, lines);
 
-	for (size_t position = view->grid.top; position < end; position++)
-		draw_band(own, position, look);
-	scale.x += MARGIN_WIDTH;
-	scale = pen_take(&scale, chart_of(view)->width);
-	timeline_draw_ends(&own->axis, scale, own->column);
-	scale.x += own->column;
-	pen_text(&scale, theme(ROLE_ACCENT), "▲");
-	draw_owner(own, pen_at(foot, foot.height - 1));
+	for (int line = 0; line < (int)(end - view->grid.top) * lines; line++) {
+		struct pen pen = pen_at(area, line);
+
+		pen.match = look->match;
+		draw_band(own, pen, view->grid.top + line / lines,
+			  lines == 1 ? SHOW_NAMES | SHOW_SAMPLES : line % 2 ? SHOW_SAMPLES : SHOW_NAMES);
+	}
 }
 
 static void move_to_column(struct chart_view *own, int column)

@@ -13,7 +13,7 @@ static const wchar_t *const ascii_stand_ins[] = {
 	L"─-", L"━=", L"│|", L"├|", L"└`", L"┬+", L"┴+", L"╌~", L"·.", L"…~", L"▶>", L"▷>",
 	L"▸+", L"▲^", L"▼v", L"◂<", L"←<", L"→>", L"↑^", L"↓v", L"●o", L"○o", L"◆*", L"•*",
 	L"×x", L"╳x", L"█#", L"▇%", L"▆*", L"▅+", L"▄=", L"▃-", L"▂.", L"▁_", L"░.", L"µu",
-	L"┊:", L"┼+", L"┌,", L"╶-", L"┘'", L"┃|", L"—-", L"–-", L"‘'", L"’'",
+	L"┊:", L"┼+", L"┌,", L"╶-", L"┘'", L"▏|", L"—-", L"–-", L"‘'", L"’'",
 };
 
 bool rect_holds(struct rect area, int x, int y)

@@ -227,6 +227,8 @@ static void draw_task(struct tasks_view *tasks, size_t position, const struct la
 
 	if (!view->listing.order)
 		draw_guides(tasks, &label, branch, layout);
+	if (position == view->listing.selected && !look->focused)
+		label.forced = theme(ROLE_STRONG);
 	draw_label(label, row, branch->hidden, layout->label_width >= ALL_NAMES_NEED_WIDTH);
 	pen_format(&pen, theme_group(group), " %*sg%u ",
 		   layout->group_width - g_snprintf(NULL, 0, "g%u", group), "", group);
