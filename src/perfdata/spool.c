@@ -58,24 +58,8 @@ static bool create(struct spool *spool)
 	return spool->fd >= 0 && !g_unlink(path);
 }
 
-<<<<<<< ours
-static bool leaves_reserve(const struct spool *spool, size_t size)
-{
-	struct statvfs disk;
-
-	if (fstatvfs(spool->fd, &disk) || !disk.f_blocks)
-		return true;
-
-	const uint64_t reserve = MIN(DISK_RESERVE, (uint64_t)disk.f_blocks * disk.f_frsize / 10);
-
-	return (uint64_t)disk.f_bavail * disk.f_frsize >= reserve + size;
-}
-
 bool spool_write(struct spool *spool, const void *bytes, size_t size, uint64_t given,
 		 GError **error)
-=======
-bool spool_write(struct spool *spool, const void *bytes, size_t size, GError **error)
->>>>>>> theirs
 {
 	if (!bounds_allow_spool(spool->size + size, given, error))
 		return false;
