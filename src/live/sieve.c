@@ -34,8 +34,7 @@ void sieve_doubt(struct sieve *sieve, struct process *process, struct range rang
 
 static bool decode(const struct sieve *sieve, struct perf_event_header *bytes, struct record *out)
 {
-	return record_parse(cursor_over(bytes, bytes->size, false),
-			    events_attr(sieve->events, *id_of(bytes)), out);
+	return record_parse((const uint8_t *)bytes, events_attr(sieve->events, *id_of(bytes)), out);
 }
 
 /* Of two events on one thread and CPU, the first to report counts. */

@@ -85,7 +85,7 @@ void groups_revive(struct model *model, group_id group)
 	maptree_start(&space->head, model->pool, from->snapshot);
 	for (map_id map = change_after(model, group, from->last); map;
 	     map = map_at(model, map)->next)
-		maptree_place(&space->head, model->pool, piece_of(model, map), &model->victims);
+		apply_change(model, &space->head, map);
 	space->released = false;
 	space->revived = true;
 }
@@ -151,7 +151,7 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 	const map_id id = add_map(model, &space->group, wanted);
 	const uint64_t changes = ++space->changes_since_checkpoint;
 
-	maptree_place(&space->head, model->pool, piece_of(model, id), &model->victims);
+	apply_change(model, &space->head, id);
 	note_fixups(model, group, map_at(model, id));
 	if (space->head.now.size > space->peak_size) {
 		space->peak_size = space->head.now.size;

@@ -121,16 +121,32 @@ void maptree_release(struct maptree *tree, struct node_pool *pool)
 	tree->now.root = NULL;
 }
 
-/* The first slot that ends above @address, or the count. Without branches, which would miss. */
+static inline unsigned ends_by(const struct node *node, unsigned slot, uint64_t address)
+{
+	return (slot < node->count) & (node->end[slot] <= address);
+}
+
+/*
+ * The first slot that ends above @address, or the count. It counts blocks and then slots: a binary
+ * search would wait for each of its loads in turn, or miss its branches.
+ */
 static inline unsigned first_above(const struct node *node, uint64_t address)
 {
-	unsigned slot = 0;
+	enum {
+		BLOCK = 4
+	};
+	unsigned first = 0;
 
-	if (!node->count)
-		return 0;
-	for (unsigned left = node->count; left > 1; left -= left / 2)
-		slot += (node->end[slot + left / 2 - 1] <= address) * (left / 2);
-	return slot + (node->end[slot] <= address);
+#pragma GCC unroll 8
+	for (unsigned slot = BLOCK - 1; slot < WIDTH - 1; slot += BLOCK)
+		first += BLOCK * ends_by(node, slot, address);
+
+	unsigned found = first;
+
+#pragma GCC unroll 4
+	for (unsigned slot = 0; slot < BLOCK; slot++)
+		found += ends_by(node, first + slot, address);
+	return found;
 }
 
 static inline struct piece piece_at(const struct node *leaf, unsigned slot)
@@ -265,21 +281,21 @@ static inline void add_victim(struct piece_list *victims, struct piece piece)
  * Collects the victims, and takes out all that lie before the last leaf with any. Leaves @path at
  * that leaf, with room for the piece before, the new one and the piece after; gives its victims.
  */
-static unsigned clear_range(struct maptree *tree, struct node_pool *pool, struct piece piece,
-			    struct path *path, struct piece_list *victims)
+static unsigned clear_range(struct maptree *tree, struct node_pool *pool, uint64_t start,
+			    uint64_t end, struct path *path, struct piece_list *victims)
 {
 	for (;;) {
-		descend(tree, pool, piece.start, path);
+		descend(tree, pool, start, path);
 
 		struct node *leaf = path->nodes[path->leaf];
 		const unsigned first = path->slots[path->leaf];
 		const uint32_t earlier = victims->count;
 		unsigned past = first;
 
-		while (past < leaf->count && leaf->start[past] < piece.end)
+		while (past < leaf->count && leaf->start[past] < end)
 			add_victim(victims, piece_at(leaf, past++));
 
-		if (past == leaf->count && !path->is_rightmost && last_end(leaf) < piece.end) {
+		if (past == leaf->count && !path->is_rightmost && last_end(leaf) < end) {
 			leaf->count = first;
 			repair(tree, pool, path);
 		} else if (leaf->count - (past - first) + 3 > WIDTH) {
@@ -291,8 +307,9 @@ static unsigned clear_range(struct maptree *tree, struct node_pool *pool, struct
 	}
 }
 
-void maptree_place(struct maptree *tree, struct node_pool *pool, struct piece piece,
-		   struct piece_list *victims)
+__attribute__((flatten)) void maptree_place(struct maptree *tree, struct node_pool *pool,
+					    uint64_t start, uint64_t end, map_id map,
+					    struct piece_list *victims)
 {
 	struct piece added[3];
 	unsigned count = 0;
@@ -300,16 +317,16 @@ void maptree_place(struct maptree *tree, struct node_pool *pool, struct piece pi
 
 	victims->count = 0;
 
-	const unsigned removed = clear_range(tree, pool, piece, &path, victims);
-	const struct piece *first = victims->count ? &victims->pieces[0] : &piece;
-	const struct piece *last = victims->count ? &victims->pieces[victims->count - 1] : &piece;
+	const unsigned removed = clear_range(tree, pool, start, end, &path, victims);
+	const struct piece *first = victims->pieces;
+	const struct piece *last = victims->count ? &first[victims->count - 1] : NULL;
 
-	added[count] = (struct piece){ first->start, piece.start, first->map };
-	count += first->start < piece.start;
-	added[count] = piece;
-	count += piece.map != 0;
-	added[count] = (struct piece){ piece.end, last->end, last->map };
-	count += last->end > piece.end;
+	if (last && first->start < start)
+		added[count++] = (struct piece){ first->start, start, first->map };
+	if (map)
+		added[count++] = (struct piece){ start, end, map };
+	if (last && last->end > end)
+		added[count++] = (struct piece){ end, last->end, last->map };
 
 	struct node *leaf = path.nodes[path.leaf];
 	const unsigned slot = path.slots[path.leaf];

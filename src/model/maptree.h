@@ -45,11 +45,11 @@ struct snapshot maptree_freeze(struct maptree *tree, struct node_pool *pool);
 void maptree_release(struct maptree *tree, struct node_pool *pool);
 
 /*
- * Lays @piece over what is there, or makes a hole if its map is 0. Sets @victims to the pieces that
+ * Lays @map over the range, or makes a hole if it is 0. Sets @victims to the pieces that
  * it overlapped, as they were; what of them lies outside its range stays.
  */
-void maptree_place(struct maptree *tree, struct node_pool *pool, struct piece piece,
-		   struct piece_list *victims);
+void maptree_place(struct maptree *tree, struct node_pool *pool, uint64_t start, uint64_t end,
+		   map_id map, struct piece_list *victims);
 
 /* The piece that holds @address; its map is 0 if there is none. */
 struct piece snapshot_find(const struct snapshot *snapshot, uint64_t address);

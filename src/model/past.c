@@ -101,7 +101,7 @@ static void step_forward(struct model *model, struct view *view, map_id id, even
 {
 	const struct map *map = map_at(model, id);
 
-	maptree_place(&view->tree, model->pool, piece_of(model, id), &model->victims);
+	apply_change(model, &view->tree, id);
 	/* No hole can take out a piece of no length. */
 	if (goal - map->event > UNDO_EVENTS || map->start == map->end) {
 		forget_steps(view);
@@ -120,11 +120,13 @@ static void step_back(struct model *model, struct view *view)
 	const struct map *map = map_at(model, view->last);
 	const unsigned first = view->victims->len - step.victims;
 
-	maptree_place(&view->tree, model->pool, (struct piece){ map->start, map->end, 0 },
-		      &model->victims);
-	for (unsigned i = first; i < view->victims->len; i++)
-		maptree_place(&view->tree, model->pool,
-			      g_array_index(view->victims, struct piece, i), &model->victims);
+	maptree_place(&view->tree, model->pool, map->start, map->end, 0, &model->victims);
+	for (unsigned i = first; i < view->victims->len; i++) {
+		const struct piece *victim = &g_array_index(view->victims, struct piece, i);
+
+		maptree_place(&view->tree, model->pool, victim->start, victim->end, victim->map,
+			      &model->victims);
+	}
 	g_array_set_size(view->victims, first);
 	g_array_set_size(view->steps, view->steps->len - 1);
 	view->last = step.earlier;

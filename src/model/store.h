@@ -140,6 +140,15 @@ static inline void set_subject(const struct model *model, task_id task)
 	facts_at(model, model->totals.events)->phase = life_at(model, task)->task.last_phase;
 }
 
+/* Does to @tree what change @id does, and leaves its victims in the model's list. */
+static inline void apply_change(struct model *model, struct maptree *tree, map_id id)
+{
+	const struct map *map = map_at(model, id);
+
+	maptree_place(tree, model->pool, map->start, map->end, map_is_hole(map) ? 0 : id,
+		      &model->victims);
+}
+
 static inline struct piece piece_of(const struct model *model, map_id id)
 {
 	const struct map *map = map_at(model, id);

@@ -163,8 +163,8 @@ static void mark_unforked(struct model *model, struct hidden *hidden, struct ran
 			  bool marked)
 {
 	if (range.start < range.end && (marked || hidden->unforked.now.count))
-		maptree_place(&hidden->unforked, model->pool,
-			      (struct piece){ range.start, range.end, marked }, &model->victims);
+		maptree_place(&hidden->unforked, model->pool, range.start, range.end, marked,
+			      &model->victims);
 }
 
 static void note_returned(const struct model *model, struct hidden *hidden, struct range range)

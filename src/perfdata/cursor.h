@@ -51,11 +51,10 @@ static inline bool cursor_skip(struct cursor *cur, uint64_t size)
 /* Takes the next @size bytes as a cursor of their own. */
 static inline struct cursor cursor_take(struct cursor *cur, uint64_t size)
 {
-	struct cursor part = *cur;
+	const uint8_t *start = cur->at;
+	const bool fits = cursor_skip(cur, size);
 
-	part.overrun = !cursor_skip(cur, size);
-	part.end = part.overrun ? part.at : cur->at;
-	return part;
+	return (struct cursor){ start, fits ? cur->at : start, cur->swapped, !fits };
 }
 
 static inline struct cursor cursor_take_array(struct cursor *cur, uint64_t count, uint64_t each)

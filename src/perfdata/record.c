@@ -94,7 +94,7 @@ static inline void parse_sample(struct cursor *cur, struct record *out)
 		out->sample.period = cursor_u64(cur);
 	else
 		out->sample.period = raw->freq ? 1 : raw->sample_period;
-	out->sample.rest = *cur;
+	out->sample.rest = cursor_take(cur, cursor_left(cur));
 }
 
 /* Names the writing task, and tells whether the trailer is the blank one of a synthesized record.
@@ -245,18 +245,24 @@ static inline void parse_sideband(struct cursor *cur, uint16_t misc, struct reco
 	}
 }
 
-__attribute__((flatten)) bool record_parse(struct cursor cur, const struct attr *attr,
+/* Flattened, the cursor lives in registers. */
+__attribute__((flatten)) bool record_parse(const uint8_t *bytes, const struct attr *attr,
 					   struct record *out)
 {
-	const struct record_header header = record_parse_header(&cur);
+	struct cursor start = cursor_over(bytes, RECORD_HEADER_SIZE, attr->swapped);
+	const struct record_header header = record_parse_header(&start);
+	struct cursor cur = cursor_over(bytes, header.size, attr->swapped);
 
+	cursor_skip(&cur, RECORD_HEADER_SIZE);
 	out->type = header.type;
 	out->mode = mode_of(header.misc);
 	out->attr = attr;
 	out->time = record_peek_time(header.type, cur, attr);
 	out->pid = out->tid = out->cpu = -1;
 	out->synthesized = out->closing = false;
-	out->map.path = out->comm.name = out->ksymbol.name = (struct span){ "", 0 };
+	out->map.path = (struct span){ "", 0 };
+	out->comm.name = (struct span){ "", 0 };
+	out->ksymbol.name = (struct span){ "", 0 };
 	out->sample.rest = cursor_take(&cur, 0);
 	if (header.type == PERF_RECORD_SAMPLE)
 		parse_sample(&cur, out);

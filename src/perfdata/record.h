@@ -114,8 +114,8 @@ struct sample_extras {
 	uint64_t stack_dump_size;
 };
 
-/* Decodes the record that fills @cur. False if it is too short for its type. */
-bool record_parse(struct cursor cur, const struct attr *attr, struct record *out);
+/* Decodes a record that lies whole at @bytes. False if it is too short for its type. */
+bool record_parse(const uint8_t *bytes, const struct attr *attr, struct record *out);
 
 /* False if the sample is cut short; the parts before the cut are still filled in. */
 bool sample_parse_extras(const struct record *sample, struct sample_extras *out);

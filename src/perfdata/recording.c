@@ -278,7 +278,7 @@ void recording_read(const struct recording *recording, event_id event, struct re
 {
 	const struct entry entry = entry_of(recording, event);
 
-	record_parse(recording_bytes(recording, event), recording_attr(recording, entry.attr), out);
+	record_parse(entry_bytes(entry), recording_attr(recording, entry.attr), out);
 	out->closing = entry.closing;
 }
 

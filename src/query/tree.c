@@ -23,15 +23,18 @@ static task_id task_above(const struct model *model, task_id id)
 static void list_from(struct family *families, task_id root, GArray *rows)
 {
 	uint32_t depth = 0;
+	uint32_t rails = 0;
 
 	for (task_id task = root;;) {
-		const struct tree_row row = { task, depth, !families[task].next_sibling };
+		const struct tree_row row = { task, depth, rails, !families[task].next_sibling };
 		const bool is_new = !families[task].is_listed;
 
 		if (is_new)
 			g_array_append_val(rows, row);
 		families[task].is_listed = true;
 		if (is_new && families[task].first_child) {
+			if (depth < 32)
+				rails = (rails & ~(1U << depth)) | (uint32_t)!row.is_last << depth;
 			task = families[task].first_child;
 			depth++;
 			continue;

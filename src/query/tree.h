@@ -6,7 +6,8 @@
 struct tree_row {
 	task_id task;
 	uint32_t depth;
-	bool is_last; /* of its siblings */
+	uint32_t rails; /* bit N: the ancestor at depth N has later siblings; for the first 32 */
+	bool is_last;   /* of its siblings */
 };
 
 /* Every task once, of struct tree_row: parents first, and siblings in order of birth. */

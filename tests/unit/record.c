@@ -62,8 +62,7 @@ static bool parse(struct parsed *parsed, uint32_t type, uint16_t misc, const uin
 	parsed->bytes = g_realloc(parsed->bytes, header.size);
 	memcpy(parsed->bytes, &header, sizeof header);
 	memcpy(parsed->bytes + sizeof header, body, size);
-	return record_parse(cursor_over(parsed->bytes, header.size, false), parsed->attr,
-			    &parsed->record);
+	return record_parse(parsed->bytes, parsed->attr, &parsed->record);
 }
 
 static void a_sample_with_every_fixed_field(void **state)

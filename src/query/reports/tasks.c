@@ -74,13 +74,15 @@ static void append_branch(GString *out, const struct tree_row *place)
 	const bool is_utf8 = g_get_charset(NULL);
 
 	for (uint32_t level = 1; level < MIN(place->depth, INDENT_MAX); level++)
-		g_string_append(out, "  ");
+		g_string_append(out, !(place->rails >> level & 1) ? "  "
+				     : is_utf8                    ? "\u2502 "
+								  : "| ");
 	if (place->depth > INDENT_MAX)
 		g_string_append_printf(out, "(%u)", place->depth);
 	if (place->depth && place->is_last)
 		g_string_append(out, is_utf8 ? "\u2514 " : "` ");
 	else if (place->depth)
-		g_string_append(out, is_utf8 ? "\u251c " : "| ");
+		g_string_append(out, is_utf8 ? "\u251c " : "+ ");
 }
 
 static void fill_for_people(struct row *row, const struct tree_row *place, const struct task *task,
