@@ -15,6 +15,7 @@
 
 enum {
 	BANDS_MAX = 1000,
+	NAME_WIDTH_MIN = 7,
 	SIZE_HEIGHT = 2,
 	LINES_AROUND = SIZE_HEIGHT + 10, /* the header, timeline, title, scale, notes and keys */
 	ADDRESS_WIDTH = 12,
@@ -166,7 +167,8 @@ enum content {
 };
 
 /* The first gap between samples that holds @width columns; else over them, at the start. */
-static struct pen place_for_name(struct pen run, const struct chart_cell *cells, int length, int width)
+static struct pen place_for_name(struct pen run, const struct chart_cell *cells, int length,
+				 int width)
 {
 	for (int i = 1, start = 1; i < length; i++) {
 		if (cells[i].samples) {
@@ -189,10 +191,10 @@ static void draw_run(const struct chart_view *own, struct pen pen, const struct 
 	const attr_t style = owner ? theme_block(model, owner) : theme(ROLE_WARNING);
 	const uint32_t many = MAX(2, chart_of(&own->view)->most_samples / 2);
 	const struct words name = short_name_text(model, owner);
-	struct pen label = place_for_name(pen, cells, length, content & SHOW_SAMPLES ? pen_width(name.text) : length);
+	struct pen label = place_for_name(pen, cells, length,
+					  content & SHOW_SAMPLES ? pen_width(name.text) : length);
 	struct pen marks = pen;
 
-	
 	if (owner) {
 		pen_text(&pen, style, "▏");
 		pen_repeat(&pen, style, theme_has_colour() ? " " : "─", length - 1);
@@ -203,7 +205,7 @@ static void draw_run(const struct chart_view *own, struct pen pen, const struct 
 		if (cells[i].samples)
 			pen_text(&mark, style, cells[i].samples >= many ? "●" : "•");
 	}
-	if (owner && content & SHOW_NAMES && pen_room(&label) > 2)
+	if (owner && content & SHOW_NAMES && pen_room(&label) >= MIN(pen_width(name.text), NAME_WIDTH_MIN))
 		pen_fit(&label, style, name.text, pen_room(&label));
 }
 
@@ -226,16 +228,19 @@ static void draw_address(const struct view *view, struct pen pen, size_t positio
 	g_autofree char *address = g_strdup_printf("%*" PRIx64, ADDRESS_WIDTH, band->start);
 
 	pen_text(&pen, theme(ROLE_ACCENT), selected ? "▶ " : "  ");
-	pen_fit(&pen, theme(role), band->end ? address : describe_map_name(view_model(view), 0), ADDRESS_WIDTH);
-	if (band->end && !view->listing.order)
+	pen_fit(&pen, theme(role), band->end ? address : describe_map_name(view_model(view), 0),
+		ADDRESS_WIDTH);
+	if (band->end && !view->listing.order && !chart_of(view)->coarse)
 		pen_format(&pen, theme(ROLE_RULE), " %s", bracket(chart_of(view), index));
 }
 
-static void draw_band(const struct chart_view *own, struct pen pen, size_t position, enum content content)
+static void draw_band(const struct chart_view *own, struct pen pen, size_t position,
+		      enum content content)
 {
 	const struct view *view = &own->view;
 	const struct chart *chart = chart_of(view);
-	const struct chart_cell *cells = chart_cell(chart, listing_index(&view->listing, position), 0);
+	const struct chart_cell *cells =
+		chart_cell(chart, listing_index(&view->listing, position), 0);
 	const struct pen margin = pen_take(&pen, MARGIN_WIDTH);
 	struct pen cursor = pen;
 
@@ -313,7 +318,9 @@ static void draw(struct view *view, struct rect area, const struct grid_look *lo
 
 		pen.match = look->match;
 		draw_band(own, pen, view->grid.top + line / lines,
-			  lines == 1 ? SHOW_NAMES | SHOW_SAMPLES : line % 2 ? SHOW_SAMPLES : SHOW_NAMES);
+			  lines == 1 ? SHOW_NAMES | SHOW_SAMPLES
+			  : line % 2 ? SHOW_SAMPLES
+				     : SHOW_NAMES);
 	}
 }
 

@@ -26,16 +26,20 @@ static void draw_density(const struct axis *axis, struct pen pen, int cursor)
 {
 	const int width = pen_room(&pen);
 	g_autofree uint64_t *heights = g_new(uint64_t, width);
-	event_id before = axis_event(axis, width, -1);
+	/* The initial snapshot takes no time, and would dwarf all that does. */
+	const event_id snapshot = axis->origin ? recording_first_timed(axis->recording) - 1 : 0;
+	event_id before = MAX(axis_event(axis, width, -1), snapshot);
 	uint64_t highest = 0;
 
 	for (int column = 0; column < width; column++) {
-		const event_id last = axis_event(axis, width, column);
+		const event_id last = MAX(axis_event(axis, width, column), before);
 
 		heights[column] = square_root((uint64_t)(last - before) * 64);
 		highest = MAX(highest, heights[column]);
 		before = last;
 	}
+	/* A full block would run into the header. */
+	highest += highest / 5;
 	for (int column = 0; column < width; column++)
 		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE),
 			 pen_level(heights[column], highest));
