@@ -40,6 +40,7 @@ EXTRA_DIST += \
 	tests/programs/freestanding.c \
 	tests/programs/jit_code.c \
 	tests/programs/named.c \
+	tests/programs/plugin_host.c \
 	tests/programs/remapped_text.c \
 	tests/programs/shapes.cpp \
 	tests/programs/shapes.rs

@@ -55,6 +55,23 @@ char *library_cache_path(const struct library *library, const struct build_id *i
 	return NULL;
 }
 
+bool library_saw_other_contents(const struct library *library, const struct binary *binary)
+{
+	const char *root = library->caches->pdata[library->caches->len - 1];
+	g_autofree char *folder = g_build_filename(root, binary->path, NULL);
+	g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+	struct disk_status status;
+
+	for (const char *id; entries && (id = g_dir_read_name(entries));) {
+		g_autofree char *path = g_build_filename(folder, id, "elf", NULL);
+
+		if (!g_str_has_prefix(id, build_id_text(&binary->build_id).hex) && disk_stat(path, &status) &&
+		    disk_same(&status, &binary->status))
+			return true;
+	}
+	return false;
+}
+
 struct binary *library_open_matching(struct library *library, const char *path,
 				     const struct build_id *id)
 {

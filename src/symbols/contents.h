@@ -19,6 +19,9 @@ void library_clear(struct library *library);
 char *library_cache_path(const struct library *library, const struct build_id *id,
 			 const char *recorded_path, const char *leaf);
 
+/* Whether perf's cache has a link to this very file under a build-id that it no longer has. */
+bool library_saw_other_contents(const struct library *library, const struct binary *binary);
+
 /* The file at @path, if it has build-id @id. */
 struct binary *library_open_matching(struct library *library, const char *path,
 				     const struct build_id *id);

@@ -99,13 +99,13 @@ static bool contradicts_header(const struct dossier *dossier, const struct binar
 static bool may_be_rewritten(const struct dossier *dossier, const struct binary *binary)
 {
 	const int64_t changed = binary->status.changed;
+	const uint64_t links = binary->status.links;
 
-	/* A link was made, or the last one removed. */
-	if (binary->status.links != 1)
-		return false;
-	return build_id_matches(dossier->header, &binary->build_id)
-		       ? is_while_recording(dossier, changed)
-		       : is_after_map(dossier, changed);
+	if (build_id_matches(dossier->header, &binary->build_id))
+		return links == 1 && is_while_recording(dossier, changed);
+	/* With no link left, the change was its deletion. */
+	return links && is_after_map(dossier, changed) &&
+	       (links == 1 || library_saw_other_contents(dossier->inquiry->library, binary));
 }
 
 static enum evidence weigh_dates(const struct dossier *dossier, const struct binary *binary,
@@ -204,7 +204,8 @@ static enum evidence weigh_own_build_id(const struct dossier *dossier, const str
 		       : EVIDENCE_OTHER_BUILD_ID;
 }
 
-bool header_is_discredited(const struct dossier *dossier)
+/* Whether the header's build-id was read from a file that is known not to be the mapped one. */
+static bool header_is_discredited(const struct dossier *dossier)
 {
 	const struct binary *at_path = dossier->at_path;
 

@@ -45,9 +45,6 @@ enum evidence weigh_cached(const struct dossier *dossier, const struct binary *b
 /* For any file with the expected build-id. */
 enum evidence weigh_build_id(const struct dossier *dossier);
 
-/* Whether the header's build-id was read from a file that is known not to be the mapped one. */
-bool header_is_discredited(const struct dossier *dossier);
-
 enum verdict evidence_verdict(enum evidence evidence);
 
 /* Adds the sentence that says so of @binary. */

@@ -150,7 +150,9 @@ void judge_file(const struct inquiry *inquiry, struct lender *out)
 	if (try_copies(&dossier, out))
 		return;
 	out->judgement.verdict = out->judgement.on_disk;
-	if (header_is_discredited(&dossier))
-		lender_explain(inquiry, out,
-			       _("The build-id that perf noted is not the mapped file's."));
+	if (expected.size && !verdict_accepts(evidence_verdict(weigh_build_id(&dossier)))) {
+		out->judgement.build_id = none;
+		out->judgement.build_id_origin = BUILD_ID_UNKNOWN;
+		lender_explain(inquiry, out, _("The build-id that perf noted for this path cannot be trusted."));
+	}
 }

@@ -19,7 +19,8 @@ class Case(harness.Case):
     def record_cached(self, *command, options=()):
         """Records as perf does by default: it links each sampled file into ~/.debug."""
         self.need_perf()
-        done = self.run_program("perf", "record", "-q", "-e", "cpu-clock:u", *options, "--", *command)
+        done = self.run_program("perf", "record", "-q", "-e", "cpu-clock:u", "-o", "perf.data",
+                                *options, "--", *command)
         self.printed = done.stdout.decode()
         return self.dir / "perf.data"
 
@@ -55,7 +56,7 @@ class Case(harness.Case):
     def symbol_value(self, path, name):
         self.need("readelf")
         lines = self.run_program("readelf", "-sW", path).stdout.decode().splitlines()
-        return next(int(line.split()[1], 16) for line in lines if line.split()[7:] == [name])
+        return next(int(line.split()[1], 16) for line in lines if line.split()[-1:] == [name])
 
     def describe(self, program, path=None, host=None, **identity):
         """The records of pid 7 loading the program's code at BASE. It is named by its build-id,

@@ -2,8 +2,11 @@
 
 import sys
 
+import harness
 import naming
 import perfdata
+
+TRACED = f"cpu-clock:u,{harness.TRACEPOINTS}"
 
 
 class Who(naming.Case):
@@ -108,3 +111,67 @@ class Top(naming.Case):
         self.assertEqual([(row["name"], row["samples"]) for row in self.rows(recording, "filter pid=7", "top")],
                          [("/nowhere/app", 1)])
         self.mapview("-c", "top nothing", recording, status=2)
+
+
+class History(naming.Case):
+    def test_growth_is_one_owner_and_ancestors_count_until_the_fork(self):
+        data = perfdata.PerfData()
+        data.comm(7, "app", is_exec=True)
+        for size in (0x1000, 0x2000, 0x3000):
+            data.mmap(7, 0x1000, size, "//anon", perms="rwxp")
+            data.sample(7, 0x1010)
+        data.fork(8, 7)
+        data.mmap(7, 0x1000, 0x1000, "/nowhere/of_the_parent")
+        data.comm(8, "next", is_exec=True)
+        data.mmap(8, 0x1000, 0x1000, "/nowhere/next")
+        recording = self.save(data)
+        keys = ("path", "event", "until", "ended", "origin_pid", "samples")
+        for cursor in ("goto 8", "last"):
+            self.assertEqual([[row[key] for key in keys] for row in self.rows(recording, cursor, "pid 8", "history 1010")],
+                             [["//anon", 2, 10, "exec", 7, 3], ["/nowhere/next", 11, None, None, 8, 0]])
+        self.assertEqual(self.rows(recording, "history 9000"), [])
+
+
+class Plugins(naming.Case):
+    def run_plugins(self, *argv, events="cpu-clock:u"):
+        self.first, self.second = (str(self.build(name, "-shared", "-fPIC", output=f"{name}.so"))
+                                   for name in ("one", "two"))
+        recording = self.record(self.compile("plugin_host.c", "-ldl"), *argv, events=events, options=["-d"])
+        self.address = self.printed.split()[1]
+        return recording
+
+    def code_owners(self, recording):
+        return [row for row in self.rows(recording, f"history {self.address}")
+                if row["samples"] and "x" in row["perms"]]
+
+    def test_one_takes_the_place_of_another(self):
+        recording = self.run_plugins("./one.so", "./two.so")
+        self.assertEqual(self.printed.splitlines()[1].split()[1], self.address)
+        first, second = self.code_owners(recording)
+        self.assertEqual([(row["path"], row["symbol"]) for row in (first, second)],
+                         [(self.first, "one"), (self.second, "two")])
+        self.assertLessEqual(first["until"], second["event"])
+        counts = {row["name"]: row["samples"] for row in self.rows(recording, "top")}
+        self.assertEqual([first["samples"], second["samples"]], [counts[self.first], counts[self.second]])
+
+    def test_an_address_after_its_plugin_was_unloaded(self):
+        recording = self.run_plugins("./one.so", events=TRACED)
+        who = self.who(recording, self.address)
+        (owner,) = self.code_owners(recording)
+        self.assertEqual((who["path"], who["perf_path"], owner["ended"]), (None, self.first, "unmap"))
+        self.assertEqual((who["previous"]["path"], who["previous"]["until"]), (self.first, owner["until"]))
+        self.assertEqual(self.who(recording, "one")["address"], self.address)
+
+    def test_code_moved_onto_a_dead_plugin(self):
+        recording = self.run_plugins("./one.so", "mremap", events=TRACED)
+        who = self.who(recording, self.address)
+        self.assertEqual((who["path"], who["symbol"], who["last_announced"]), ("//anon", None, False))
+        self.assertEqual(who["perf_path"], self.first)
+        self.assertIn("mremap", self.text(recording, f"who {self.address}"))
+
+    def test_without_tracepoints_the_owner_is_only_the_last_announced(self):
+        recording = self.run_plugins("./one.so", "mremap")
+        who = self.who(recording, self.address)
+        self.assertEqual((who["path"], who["last_announced"]), (self.first, True))
+        self.assertRegex(self.text(recording, f"who {self.address}"),
+                         r"(?s)last announced.*perf record.*sys_enter_mremap")

@@ -103,6 +103,12 @@ class Replaced(naming.Case):
         shutil.copy(self.other, self.app)
         self.assertNotIn("oth", self.sampled(recording))
 
+    def test_a_file_that_an_earlier_recording_linked_into_the_cache(self):
+        self.record_cached(self.app)
+        recording = self.record(self.app, options=["-B"])
+        shutil.copy2(self.other, self.app)
+        self.assert_refused(recording, ["changed"])
+
     def test_the_finding_and_the_explanation(self):
         recording = self.record(self.app)
         os.replace(self.other, self.app)
@@ -168,7 +174,7 @@ class Containers(naming.Case):
             for prepare in ("true", "touch merged/app"):
                 with self.subTest((xino, prepare)):
                     script = (f"{mount.format(xino)} && {prepare} && perf record -q -N -B -e cpu-clock:u "
-                              f"merged/app && {naming.harness.MAPVIEW} -c 'top symbols'")
+                              f"-o perf.data merged/app && {naming.harness.MAPVIEW} -c 'top symbols'")
                     self.assertIn(b" hot ", self.run_program("unshare", "-m", "sh", "-c", script).stdout)
 
 
