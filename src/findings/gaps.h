@@ -10,14 +10,8 @@ struct gap {
 	event_id proof;         /* the record that shows the cause, or 0 */
 };
 
-static inline bool map_is_code(const struct model *model, map_id id)
-{
-	const struct map *map = model_map(model, id);
-
-	/* simpleperf gives JIT code no permissions at all. */
-	return map->perms & PERM_EXEC ||
-	       (id && !map->perms && model_file(model, map->file)->kind == FILE_REGULAR);
-}
+/* Whether an instruction or a frame can lie in @map. */
+bool map_is_code(const struct model *model, map_id map);
 
 /*
  * @record is the sample at @event. For an address that was executed, which a map of data cannot
