@@ -46,6 +46,13 @@ EXTRA_DIST += \
 	tests/programs/shapes.rs
 
 # Findings.
+SCRIPT_TESTS += \
+	tests/findings/healthy.py \
+	tests/findings/nameless.py \
+	tests/findings/perf_errors.py \
+	tests/findings/stack.py \
+	tests/findings/unowned.py
+EXTRA_DIST += tests/lib/scenes.py tests/programs/troubles.c
 
 # Live capture.
 check_PROGRAMS += tests/unit/doubts

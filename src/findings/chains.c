@@ -75,11 +75,12 @@ static bool ends_in_startup(const struct model *model, const struct walk *walk)
 {
 	static const char *const libraries[] = { "libc.so", "libc-", "libpthread", "ld-musl-" };
 
-	if (walk->owner_count < 2)
+	/* It calls the vdso too. */
+	if (walk->owner_count < 2 ||
+	    file_of(model, walk->owners[walk->owner_count - 2])->kind == FILE_SPECIAL)
 		return false;
 
-	const struct map *last = model_map(model, walk->owners[walk->owner_count - 1]);
-	const char *name = text_basename(model_file(model, last->file)->path);
+	const char *name = text_basename(file_of(model, walk->owners[walk->owner_count - 1])->path);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
 		if (g_str_has_prefix(name, libraries[i]))

@@ -66,11 +66,6 @@ void owners_free(struct owners *owners)
 	g_free(owners);
 }
 
-static const struct file *file_of(const struct model *model, map_id map)
-{
-	return model_file(model, model_map(model, map)->file);
-}
-
 /* Whether @map is the region that held the injected code, and not new memory in its place. */
 static bool is_same_region(const struct model *model, const struct map *map, map_id injected)
 {

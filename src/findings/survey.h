@@ -24,6 +24,11 @@ struct traits {
 	bool has_snapshot;
 };
 
+static inline const struct file *file_of(const struct model *model, map_id map)
+{
+	return model_file(model, model_map(model, map)->file);
+}
+
 struct survey;
 
 /* Good until @model advances. */

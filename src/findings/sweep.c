@@ -75,7 +75,7 @@ static void check_perf(const struct sweep *sweep, struct strike strike, map_id o
 	strike.kind = theirs ? FINDING_PERF_WRONG_FILE : FINDING_PERF_NO_OWNER;
 	strike.map = owner;
 	strike.culprit =
-		theirs ? model_file(sweep->perf, model_map(sweep->perf, theirs)->file)->path : NULL;
+		theirs ? file_of(sweep->perf, theirs)->path : NULL;
 	tolls_strike(sweep->tolls, &strike);
 }
 
@@ -118,7 +118,7 @@ static void check_chain(const struct sweep *sweep, const struct record *record,
 	if (walk.gap.kind == FINDING_BROKEN_UNWIND) {
 		strike.map = walk.owners[walk.owner_count - 1];
 		strike.culprit =
-			model_file(sweep->model, model_map(sweep->model, strike.map)->file)->path;
+			file_of(sweep->model, strike.map)->path;
 	}
 	strike.address = walk.address;
 	strike_gap(sweep, strike, walk.gap);

@@ -39,11 +39,6 @@ static const struct strike *example(const GPtrArray *heaps)
 	return &((const struct heap *)heaps->pdata[0])->first;
 }
 
-static const char *path_of(const struct draft *draft, map_id map)
-{
-	return model_file(draft->model, model_map(draft->model, map)->file)->path;
-}
-
 static void say_count(const struct draft *draft, const char *format, uint64_t count)
 {
 	if (count)
@@ -205,7 +200,7 @@ static void say_culprits(const struct draft *draft)
 		say(draft, _("The first of them was buried by #%u."), worst->proof);
 	else if (kind == FINDING_PERF_WRONG_FILE && worst->map)
 		say(draft, _("The true owner of 0x%" PRIx64 " is %s."), worst->address,
-		    path_of(draft, worst->map));
+		    file_of(draft->model, worst->map)->path);
 }
 
 static void write_message(const struct draft *draft)

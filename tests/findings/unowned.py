@@ -1,0 +1,211 @@
+"""Addresses with no owner: each gets its true cause."""
+
+import time
+from pathlib import Path
+
+from harness import TRACEPOINTS
+from perfdata import CONTEXT_USER, KERNEL, Attr, Flag, PerfData, Sample
+from scenes import APP, LIBC, Scene, started, with_chains, with_data
+
+FAULTS = "page-faults/period=1/u"
+
+
+class Recorded(Scene):
+    def test_lost_map_record(self):
+        recording = self.record(self.troubles(), "lose", self.plugin(), options=("-m", "1"))
+        found = self.only_warning(recording, "lost-records")
+        self.assertGreaterEqual(found["samples"], len(self.samples_in(recording, None)))
+        self.assertIn("have no owner. The likely cause is lost records", found["message"])
+        self.assertIn("-m", found["remedy"])
+
+    def test_perf_gave_up_reading_proc(self):
+        process = self.start(self.troubles(), "crowd", self.plugin())
+        recording = self.attach(process.pid, "--proc-map-timeout", "1")
+        found = self.only_warning(recording, "truncated-snapshot")
+        last = self.rows(recording, f"pid {process.pid}", "maps")[-1]
+        self.assertEqual((found["pid"], found["event"]), (process.pid, last["event"]))
+        self.assertIn(f"stops at {last['end']}", found["message"])
+        self.assertIn("--proc-map-timeout", found["remedy"])
+
+    def test_leader_has_exited(self):
+        process = self.start(self.troubles(), "zombie")
+        while "zombie" not in Path(f"/proc/{process.pid}/status").read_text():
+            time.sleep(0.01)
+        recording = self.attach(process.pid)
+        if not self.samples_in(recording, None):
+            self.skipTest("this perf finds the maps of such a process")
+        found = self.only_warning(recording, "leader-exited")
+        self.assertEqual(found["pid"], process.pid)
+        self.assertEqual(found["samples"], len(self.samples_in(recording, None)))
+
+    def test_broken_unwind(self):
+        program = self.troubles()
+        recording = self.record(program, "derail", options=("-g",))
+        found = self.only_warning(recording, "broken-unwind")
+        self.assertIn(f"The last good frame is in {program}", found["message"])
+        self.assertIn("-fno-omit-frame-pointer", found["remedy"])
+
+    def test_moved_code(self):
+        recording = self.record(self.troubles(), "move")
+        found = self.only_warning(recording, "likely-mremap")
+        self.assertEqual(found["samples"], len(self.samples_in(recording, None)))
+
+    def test_moved_data(self):
+        recording = self.record(self.troubles(), "resize", events=FAULTS, options=("-d",))
+        found = self.only_warning(recording, "likely-mremap")
+        self.assertIn("data addresses have no owner", found["message"])
+        unowned = [row for row in self.rows(recording, "top data") if row["name"] is None]
+        self.assertEqual([row["samples"] for row in unowned], [found["samples"]])
+
+    def test_tracepoints_give_moved_data_its_owner(self):
+        recording = self.record(self.troubles(), "resize", events=f"{FAULTS},{TRACEPOINTS}",
+                                options=("-d", "-m", "1024"))
+        self.assertNotIn("likely-mremap", self.findings(recording))
+        self.assertNotIn(None, [row["name"] for row in self.rows(recording, "top data")])
+
+    def test_faults_on_purpose_are_a_note(self):
+        recording = self.record(self.troubles(), "probe", events=FAULTS, options=("-d",))
+        self.assertEqual(self.note(recording, "stray-access")["samples"], 500)
+
+    def test_copy_cut_short(self):
+        recording = self.record(self.troubles(), "plain")
+        recording.write_bytes(recording.read_bytes()[:4001])
+        self.assertRegex(self.note(recording, "cut-short")["message"], r"at byte (39\d\d|4000)")
+
+
+class Constructed(Scene):
+    def unowned(self, data, pid=100, count=5):
+        for _ in range(count):
+            data.sample(pid, LIBC - 0x5000)
+        return data
+
+    def test_loss_is_reported_after_the_samples_that_it_spoils(self):
+        data = self.unowned(started())
+        data.lost(1)
+        found = self.only_warning(self.saved(data), "lost-records")
+        self.assertEqual((found["event"], found["samples"]), (10, 5))
+
+    def test_loss_that_only_the_closing_count_tells(self):
+        data = self.unowned(started())
+        data.event(13, data.pack("Q", 7), 0, {"time": 0})
+        self.assertIn("dropped 7 records", self.only_warning(self.saved(data), "lost-records")["message"])
+
+    def test_samples_that_hardware_lost_explain_nothing(self):
+        data = self.unowned(started())
+        data.event(13, data.pack("Q", 7), 100, {})
+        self.only_warning(self.saved(data), "likely-mremap")
+
+    def test_loss_before_the_exec_explains_nothing(self):
+        data = started()
+        data.lost(1)
+        data.comm(100, "other", is_exec=True)
+        data.mmap(100, APP, 0x1000, "/opt/other")
+        self.only_warning(self.saved(self.unowned(data, count=50)), "likely-mremap")
+
+    def test_small_loss_is_a_note_and_heavy_loss_a_warning(self):
+        for lost, severity, samples in ((1, "note", 0), (500, "warning", 100)):
+            data = started()
+            data.lost(lost)
+            for _ in range(100):
+                data.sample(100, APP)
+            found = self.findings(self.saved(data))["lost-records"]
+            self.assertEqual((found["severity"], found["samples"]), (severity, samples))
+
+    def test_one_finding_for_many_processes(self):
+        data = PerfData()
+        for pid in range(200, 210):
+            self.unowned(data, pid, count=pid - 199)
+        found = self.only_warning(self.saved(data), "no-maps")
+        self.assertEqual((found["pid"], found["samples"]), (209, 55))
+        self.assertEqual([(each["pid"], each["count"]) for each in found["processes"]],
+                         [(pid, pid - 199) for pid in range(209, 199, -1)])
+
+    def test_exec_just_after_the_snapshot(self):
+        data = PerfData()
+        data.comm(100, "sh", time=0)
+        data.mmap(100, APP, 0x1000, "/bin/sh", time=0)
+        self.only_warning(self.saved(self.unowned(data)), "unrecorded-map")
+
+    def test_truncated_snapshot_reaches_a_forked_child(self):
+        data = PerfData()
+        data.comm(100, "app", time=0)
+        data.mmap(100, APP, 0x1000, "/opt/app", time=0, misc=1 << 12)
+        self.assertEqual(self.note(self.saved(data), "truncated-snapshot")["pid"], 100)
+        data.fork(101, 100)
+        found = self.only_warning(self.saved(self.unowned(data, 101)), "truncated-snapshot")
+        self.assertIn(f"pid 100 stops at {APP + 0x1000:#x}", found["message"])
+
+    def test_maps_cut_off_the_end(self):
+        data = self.unowned(started())
+        recording = self.saved(data)
+        recording.write_bytes(data.as_file()[:-4])
+        self.assertEqual(self.only_warning(recording, "cut-short")["samples"], 4)
+
+    def test_records_without_times(self):
+        data = self.unowned(PerfData(Attr(Sample.IP | Sample.TID)))
+        data.mmap(100, LIBC - 0x5000, 0x1000, "/opt/app")
+        self.only_warning(self.saved(data), "unordered")
+
+    def test_overwritten_ring(self):
+        backward = Attr(flags=Attr().flags | 1 << 27)
+        self.only_warning(self.saved(self.unowned(PerfData(backward))), "overwritten")
+
+    def test_data_addresses_without_data_maps(self):
+        data = started(Attr(with_data().sample_type, with_data().flags & ~Flag.MMAP_DATA))
+        for _ in range(20):
+            data.sample(100, APP, addr=LIBC - 8)
+        self.only_warning(self.saved(data), "no-data-maps")
+
+    def test_a_stray_sample_among_many_is_a_note(self):
+        data = self.unowned(started(), 200, count=3)
+        for _ in range(1000):
+            data.sample(100, APP)
+        self.assertEqual(self.note(self.saved(data), "no-maps")["samples"], 3)
+
+    def test_each_perf_event_is_weighed_apart(self):
+        attr = Attr(Attr().sample_type | Sample.IDENTIFIER)
+        data = self.unowned(started(attr, Attr(attr.sample_type, config=2)), 200)
+        for _ in range(1000):
+            data.sample(100, APP, attr=1)
+        self.only_warning(self.saved(data), "no-maps")
+
+    def test_what_no_recorder_can_see_is_a_note(self):
+        for kind, pid, address, mode in (("no-kernel-map", 100, 2**64 - 2**30, KERNEL),
+                                         ("mode-mismatch", 100, 2**64 - 2**30, 2),
+                                         ("mode-mismatch", 100, APP, KERNEL),
+                                         ("out-of-sight", 0, APP, 2),
+                                         ("out-of-sight", 100, APP, 4)):
+            data = started()
+            for _ in range(20):
+                data.sample(pid, address, mode=mode)
+            self.assertEqual(self.note(self.saved(data), kind)["samples"], 20)
+
+    def chains(self, *frames, count=20):
+        data = started(with_chains())
+        data.mmap(100, APP + 0x8000, 0x1000, "/opt/app", perms="rw-p")
+        for _ in range(count):
+            data.sample(100, frames[0], callchain=(CONTEXT_USER, *frames))
+        return data
+
+    def test_frame_in_data(self):
+        self.only_warning(self.saved(self.chains(APP, APP + 0x8010)), "broken-unwind")
+
+    def test_a_few_broken_chains_are_a_note(self):
+        self.note(self.saved(self.chains(APP, 0x1234, count=3)), "broken-unwind")
+
+    def test_junk_past_the_outermost_frame_is_nothing(self):
+        for frames in ((APP, LIBC + 9, 0x5541F689495641D7), (APP, 0)):
+            self.assertNotIn("broken-unwind", self.findings(self.saved(self.chains(*frames))))
+
+    def test_intact_chain_through_a_lost_map(self):
+        data = self.chains(LIBC, LIBC - 0x5000, APP + 9)
+        data.lost(1)
+        self.only_warning(self.saved(data), "lost-records")
+
+    def test_frame_is_owned_once_its_map_is_there(self):
+        data = self.chains(APP, APP + 0x9010)
+        data.mmap(100, APP + 0x9000, 0x1000, "/opt/late.so")
+        data.sample(100, APP, callchain=(CONTEXT_USER, APP, APP + 0x9010))
+        data.mmap(100, APP + 0x9000, 0x1000, "//anon", perms="rw-p")
+        data.sample(100, APP, callchain=(CONTEXT_USER, APP, APP + 0x9010))
+        self.assertEqual(self.only_warning(self.saved(data), "broken-unwind")["samples"], 21)
