@@ -115,6 +115,7 @@ libmapview_a_SOURCES += \
 	src/findings/sweep.c src/findings/sweep.h \
 	src/findings/tolls.c src/findings/tolls.h \
 	src/findings/wording.c src/findings/wording.h
+libmapview_a_SOURCES += src/query/reports/findings.c src/query/reports/stack.c
 
 # Commands and reports.
 libmapview_a_SOURCES += \

@@ -18,6 +18,15 @@ static void clear_finding(void *data)
 	g_array_unref(finding->shares);
 }
 
+static struct findings *new_findings(void)
+{
+	struct findings *findings = g_new0(struct findings, 1);
+
+	findings->list = g_array_new(FALSE, FALSE, sizeof(struct finding));
+	g_array_set_clear_func(findings->list, clear_finding);
+	return findings;
+}
+
 static int compare_findings(gconstpointer first, gconstpointer second)
 {
 	const struct finding *a = first;
@@ -33,10 +42,8 @@ static int compare_findings(gconstpointer first, gconstpointer second)
 static struct findings *list_findings(struct survey *survey, struct symbols *symbols,
 				      const struct tolls *tolls)
 {
-	struct findings *findings = g_new0(struct findings, 1);
+	struct findings *findings = new_findings();
 
-	findings->list = g_array_new(FALSE, FALSE, sizeof(struct finding));
-	g_array_set_clear_func(findings->list, clear_finding);
 	for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
 		const struct toll *toll = tolls_get(tolls, kind);
 
@@ -66,6 +73,21 @@ struct findings *findings_build(struct model *kernel, struct model *perf, struct
 	tolls_free(tolls);
 	survey_free(survey);
 	return findings;
+}
+
+struct findings *findings_copy(const struct findings *findings)
+{
+	struct findings *copy = new_findings();
+
+	for (unsigned i = 0; i < findings->list->len; i++) {
+		struct finding finding = *findings_get(findings, i);
+
+		finding.message = g_strdup(finding.message);
+		finding.remedy = g_strdup(finding.remedy);
+		finding.shares = g_array_copy(finding.shares);
+		g_array_append_val(copy->list, finding);
+	}
+	return copy;
 }
 
 void findings_free(struct findings *findings)

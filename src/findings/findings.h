@@ -19,6 +19,7 @@ enum finding_kind {
 	FINDING_OVERWRITTEN,
 	FINDING_CUT_SHORT,
 	FINDING_DAMAGED,
+	FINDING_SOME_CPUS,
 	FINDING_NO_MAPS,
 	FINDING_NO_DATA_MAPS,
 	FINDING_UNORDERED,
@@ -83,6 +84,7 @@ struct findings;
  */
 struct findings *findings_build(struct model *kernel, struct model *perf, struct symbols *symbols,
 				const struct progress *progress, GError **error);
+struct findings *findings_copy(const struct findings *findings);
 void findings_free(struct findings *findings);
 
 unsigned findings_count(const struct findings *findings);

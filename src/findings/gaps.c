@@ -92,7 +92,20 @@ static bool is_before_start(const struct suspect *suspect)
 	       (phase->group != suspect->location->group || !g_strcmp0(phase->comm, "perf-exec"));
 }
 
-/* Records that were written and are gone. */
+/* A perf event has an id for each CPU at least, and a CPU-wide one notes the CPU in its samples. */
+static bool is_of_some_cpus(const struct recording *recording)
+{
+	unsigned ids = 0;
+
+	for (unsigned i = 0; i < recording_attr_count(recording); i++) {
+		if (!attr_samples(recording_attr(recording, i), PERF_SAMPLE_CPU))
+			return false;
+		ids = MAX(ids, recording_attr(recording, i)->ids->len);
+	}
+	return ids && ids < recording_info(recording)->cpus;
+}
+
+/* Reasons why a recording may lack any record at all. */
 static struct gap missing_records(const struct suspect *suspect)
 {
 	const struct recording *recording = model_recording(suspect->model);
@@ -103,7 +116,9 @@ static struct gap missing_records(const struct suspect *suspect)
 		return (struct gap){ FINDING_LOST, loss };
 	if (suspect->record->attr->raw.write_backward)
 		return because(FINDING_OVERWRITTEN);
-	return because(recording_source(recording)->cut_short ? FINDING_CUT_SHORT : FINDING_NONE);
+	if (recording_source(recording)->cut_short)
+		return because(FINDING_CUT_SHORT);
+	return because(is_of_some_cpus(recording) ? FINDING_SOME_CPUS : FINDING_NONE);
 }
 
 /* Causes that leave out much of an address space, whatever is looked up in it. */

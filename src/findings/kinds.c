@@ -39,13 +39,19 @@ static const struct kind kinds[FINDING_KINDS] = {
 		N_("Part of the recording could not be read."),
 		N_("Compare the file with its original, or record again."),
 	},
+	[FINDING_SOME_CPUS] = {
+		"some-cpus", URGENCY_IF_SEEN, N_("mapped on a CPU that was not recorded"),
+		N_("Only some CPUs were recorded, and the forks, execs and maps that happened on "
+		   "the others are missing."),
+		N_("Record every CPU (-a in place of -C), or pin the program to the recorded ones."),
+	},
 	[FINDING_NO_MAPS] = {
 		"no-maps", URGENCY_IF_SEEN, N_("process with no maps"),
 		N_("The recording describes none of the process's maps. It started just as "
-		   "recording did, or in an earlier file of a series, or perf did not read its "
+		   "recording did, or in an earlier file of a series, or perf never read its "
 		   "maps from /proc."),
-		N_("Start the program under perf, or record as its owner and without --synth=no. "
-		   "Give all files of a --switch-output series together."),
+		N_("Start the program under perf, or record as its owner, without --synth=no or "
+		   "--tail-synthesize. Give all files of a --switch-output series together."),
 	},
 	[FINDING_NO_DATA_MAPS] = {
 		"no-data-maps", URGENCY_IF_COMMON, N_("data maps not recorded"),
@@ -60,8 +66,8 @@ static const struct kind kinds[FINDING_KINDS] = {
 	[FINDING_UNRECORDED] = {
 		"unrecorded-map", URGENCY_IF_SEEN, N_("exec or map not recorded"),
 		N_("The process ran code that no record announced. An exec or a map goes "
-		   "unrecorded if it happens just after perf has read /proc, on a CPU or in a "
-		   "thread that is not recorded, or by mremap."),
+		   "unrecorded if it happens just after perf has read /proc, in a thread that is "
+		   "not recorded, or by mremap."),
 		N_("Start the program under perf, or attach with mapview -p PID."),
 	},
 	[FINDING_REMAP] = {
@@ -79,7 +85,7 @@ static const struct kind kinds[FINDING_KINDS] = {
 	},
 	[FINDING_BROKEN_UNWIND] = {
 		"broken-unwind", URGENCY_IF_COMMON, N_("broken unwind"),
-		N_("Those frames lie in unmapped or non-executable memory, the mark of a broken "
+		N_("Frames in unmapped or non-executable memory are the mark of a broken "
 		   "unwind: code built without frame pointers made the kernel take data for "
 		   "return addresses. The sampled instructions are not affected."),
 		N_("Build that code with -fno-omit-frame-pointer, or record with --call-graph "
@@ -93,19 +99,19 @@ static const struct kind kinds[FINDING_KINDS] = {
 	},
 	[FINDING_SKID] = {
 		"mode-mismatch", URGENCY_NOTE, N_("address of another mode"),
-		N_("Their addresses do not fit their CPU mode, as when a sample is taken while "
+		N_("The addresses do not fit their CPU mode, as when a sample is taken while "
 		   "the kernel is being entered or left."),
 		NULL,
 	},
 	[FINDING_NO_KERNEL_MAP] = {
 		"no-kernel-map", URGENCY_NOTE, N_("no kernel map"),
-		N_("They are in the kernel, but in none of its recorded maps. perf records no "
+		N_("Kernel addresses lie in none of the kernel's recorded maps. perf records no "
 		   "such maps without privileges, and none for some generated code."),
 		N_("To name kernel code, record as root, with kernel.kptr_restrict below 2."),
 	},
 	[FINDING_OUTSIDE] = {
 		"out-of-sight", URGENCY_NOTE, N_("out of the recorder's sight"),
-		N_("They are of a guest, a hypervisor, or a task outside the recorder's pid "
+		N_("The addresses are of a guest, a hypervisor, or a task outside the recorder's pid "
 		   "namespace, whose maps are not recorded."),
 		NULL,
 	},

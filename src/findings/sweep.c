@@ -74,8 +74,7 @@ static void check_perf(const struct sweep *sweep, struct strike strike, map_id o
 		return;
 	strike.kind = theirs ? FINDING_PERF_WRONG_FILE : FINDING_PERF_NO_OWNER;
 	strike.map = owner;
-	strike.culprit =
-		theirs ? file_of(sweep->perf, theirs)->path : NULL;
+	strike.culprit = theirs ? file_of(sweep->perf, theirs)->path : NULL;
 	tolls_strike(sweep->tolls, &strike);
 }
 
@@ -89,8 +88,14 @@ static void strike_gap(const struct sweep *sweep, struct strike strike, struct g
 
 static void check_owner(const struct sweep *sweep, struct strike strike, map_id owner)
 {
-	if (owners_diagnose(sweep->owners, owner, &strike))
-		tolls_strike(sweep->tolls, &strike);
+	if (!owners_diagnose(sweep->owners, owner, &strike))
+		return;
+	/* Libraries for patterns and foreign calls generate a little code, and cannot name it. */
+	if (strike.kind == FINDING_JIT_NO_SYMBOLS)
+		strike.is_minor =
+			!survey_traits(sweep->survey, model_map_group(sweep->model, owner))
+				 ->runtimes;
+	tolls_strike(sweep->tolls, &strike);
 }
 
 static void check_instruction(const struct sweep *sweep, const struct record *record,
@@ -100,7 +105,9 @@ static void check_instruction(const struct sweep *sweep, const struct record *re
 	const struct gap gap = gap_of_instruction(sweep->survey, strike.event, record, &location);
 
 	strike.address = location.address;
-	check_perf(sweep, strike, location.piece.map);
+	/* perf pools the maps of all tasks that have no pid, and may be right by luck. */
+	if (record->pid > 0)
+		check_perf(sweep, strike, location.piece.map);
 	strike_gap(sweep, strike, gap);
 	if (!gap.kind)
 		check_owner(sweep, strike, location.piece.map);
@@ -117,8 +124,7 @@ static void check_chain(const struct sweep *sweep, const struct record *record,
 			check_owner(sweep, strike, walk.owners[i]);
 	if (walk.gap.kind == FINDING_BROKEN_UNWIND) {
 		strike.map = walk.owners[walk.owner_count - 1];
-		strike.culprit =
-			file_of(sweep->model, strike.map)->path;
+		strike.culprit = file_of(sweep->model, strike.map)->path;
 	}
 	strike.address = walk.address;
 	strike_gap(sweep, strike, walk.gap);

@@ -91,7 +91,8 @@ void tolls_strike(struct tolls *tolls, const struct strike *strike)
 	entry->toll.samples++;
 	entry->toll.parts[strike->part]++;
 	entry->by_attr[strike->attr].samples++;
-	entry->by_attr[strike->attr].instructions += strike->part == PART_INSTRUCTION;
+	entry->by_attr[strike->attr].instructions +=
+		strike->part == PART_INSTRUCTION && !strike->is_minor;
 }
 
 const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind)

@@ -17,6 +17,7 @@ struct strike {
 	enum part part;
 	event_id event; /* its task is the one struck */
 	uint16_t attr;
+	bool is_minor;  /* it matters no more than a frame does */
 	event_id proof; /* a better event to look at, or 0 */
 	uint64_t address;
 	map_id map;          /* that it concerns, or 0 */

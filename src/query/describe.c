@@ -169,3 +169,16 @@ void describe_size(GString *out, uint64_t bytes)
 	append_scaled(out, bytes, 1024,
 		      (const char *const[]){ "B", "KiB", "MiB", "GiB", "TiB", NULL });
 }
+
+const char *describe_mode(enum cpu_mode mode)
+{
+	static const char *const modes[] = {
+		[MODE_OTHER] = "other",
+		[MODE_KERNEL] = "kernel",
+		[MODE_USER] = "user",
+		[MODE_GUEST_KERNEL] = "guest-kernel",
+		[MODE_GUEST_USER] = "guest-user",
+	};
+
+	return modes[mode];
+}

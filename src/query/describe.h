@@ -12,6 +12,9 @@ extern const char *const event_words[];
 /* "r-xp". */
 const char *describe_perms(unsigned perms);
 
+/* The word that JSON uses, such as "guest-kernel". */
+const char *describe_mode(enum cpu_mode mode);
+
 /* The path for people: "anonymous" for //anon, and "no owner" for map 0. Not escaped. */
 const char *describe_map_name(const struct model *model, map_id map);
 

@@ -77,6 +77,13 @@ class Generated(Scene):
             remedy = self.only_warning(self.saved(data), "jit-no-symbols")["remedy"]
             self.assertEqual([each for each, flag in flags.items() if flag in remedy], [path])
 
+    def test_a_little_generated_code_without_a_runtime_is_a_note(self):
+        data = started()
+        data.mmap(100, 0x10000, 0x1000, "//anon")
+        for address in [0x10000] * 5 + [APP] * 95:
+            data.sample(100, address)
+        self.assertEqual(self.note(self.saved(data), "jit-no-symbols")["samples"], 5)
+
     def injected(self, *command):
         self.record(*command, options=("-k", "1"))
         if self.run_program("perf", "inject", "--jit", "-i", "perf.data", "-o", "jit.data",
@@ -104,7 +111,8 @@ class Generated(Scene):
         data.mmap(100, 0x10000, 0x4000, "//anon")
         data.mmap(100, 0x11000, 0x40, "/opt/jitted-100-1.so")
         data.mmap(100, 0x11000, 0x1000, "//anon")
-        data.sample(100, 0x11000)
+        for _ in range(20):
+            data.sample(100, 0x11000)
         self.only_warning(self.saved(data), "jit-no-symbols")
 
     def test_code_that_the_jitdump_leaves_out(self):
@@ -128,8 +136,8 @@ class Generated(Scene):
             self.skipTest("this user may not make namespaces")
         (self.dir / "tmp").mkdir()
         inside = 'mount --bind tmp /tmp && cd /tmp && exec node --perf-basic-prof -e "$0"'
-        self.run_program(*PERF_RECORD, "-e", "cpu-clock:u", "unshare", "-pfm", "sh", "-c", inside,
-                         BUSY_SCRIPT)
+        self.run_program(*PERF_RECORD, "-e", "cpu-clock:u", "-o", "perf.data",
+                         "unshare", "-pfm", "sh", "-c", inside, BUSY_SCRIPT)
         recording = self.dir / "perf.data"
         found = self.only_warning(recording, "jit-no-symbols")
         self.assertIn(f"/tmp/perf-{found['pid']}.map", found["message"])

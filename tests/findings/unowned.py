@@ -7,6 +7,7 @@ from harness import TRACEPOINTS
 from perfdata import CONTEXT_USER, KERNEL, Attr, Flag, PerfData, Sample
 from scenes import APP, LIBC, Scene, started, with_chains, with_data
 
+NRCPUS = 7
 FAULTS = "page-faults/period=1/u"
 
 
@@ -149,6 +150,12 @@ class Constructed(Scene):
     def test_overwritten_ring(self):
         backward = Attr(flags=Attr().flags | 1 << 27)
         self.only_warning(self.saved(self.unowned(PerfData(backward))), "overwritten")
+
+    def test_only_some_cpus(self):
+        data = self.unowned(started(Attr(Attr().sample_type | Sample.CPU)))
+        for cpus, kind in ((1, "likely-mremap"), (4, "some-cpus")):
+            data.features[NRCPUS] = data.pack("II", cpus, cpus)
+            self.only_warning(self.saved(data), kind)
 
     def test_data_addresses_without_data_maps(self):
         data = started(Attr(with_data().sample_type, with_data().flags & ~Flag.MMAP_DATA))

@@ -72,5 +72,6 @@ class Scene(Case):
 
     def attach(self, pid, *options):
         self.need_perf()
-        self.run_program(*PERF_RECORD, "-e", "cpu-clock:u", *options, "-p", pid, "sleep", "0.5")
+        self.run_program(*PERF_RECORD, "-e", "cpu-clock:u", *options, "-o", "perf.data",
+                         "-p", pid, "sleep", "0.5")
         return self.dir / "perf.data"

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/i18n.h"
+#include "query/describe.h"
 #include "query/reports/reports.h"
 #include "symbols/symbols.h"
 
@@ -62,13 +63,6 @@ static struct cell cell_owner(struct row *row, const struct model *model,
 
 static void fill(struct report *report, size_t index, struct row *row)
 {
-	static const char *const modes[] = {
-		[MODE_OTHER] = "other",
-		[MODE_KERNEL] = "kernel",
-		[MODE_USER] = "user",
-		[MODE_GUEST_KERNEL] = "guest-kernel",
-		[MODE_GUEST_USER] = "guest-user",
-	};
 	const struct samples *samples = (struct samples *)report;
 	struct model *model = samples->model;
 	const event_id event = g_array_index(samples->selected, event_id, index);
@@ -91,7 +85,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	row->cells[COMM] = cell_text(phase->comm);
 	row->cells[EVENT_NAME] = cell_text(record.attr->name);
 	row->cells[PERIOD] = cell_count(record.sample.period);
-	row->cells[MODE] = cell_text(modes[record.mode]);
+	row->cells[MODE] = cell_text(describe_mode(record.mode));
 	row->cells[IP] = cell_address(instruction.address);
 	row->cells[PATH] = cell_owner(row, model, &instruction);
 	row->cells[SYMBOL] = cell_text(name.text);
