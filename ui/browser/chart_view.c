@@ -205,7 +205,8 @@ static void draw_run(const struct chart_view *own, struct pen pen, const struct 
 		if (cells[i].samples)
 			pen_text(&mark, style, cells[i].samples >= many ? "●" : "•");
 	}
-	if (owner && content & SHOW_NAMES && pen_room(&label) >= MIN(pen_width(name.text), NAME_WIDTH_MIN))
+	if (owner && content & SHOW_NAMES &&
+	    pen_room(&label) >= MIN(pen_width(name.text), NAME_WIDTH_MIN))
 		pen_fit(&label, style, name.text, pen_room(&label));
 }
 

@@ -137,7 +137,7 @@ bool listing_search(struct listing *listing, const char *text, int direction,
 			return true;
 		}
 	}
-	return fail(error, ERROR_USAGE, _("no row here holds '%s'"), text);
+	return fail(error, ERROR_USAGE, _("no row here holds \"%s\""), text);
 }
 
 struct sort_key {

@@ -32,7 +32,7 @@ static struct report *report_to_save(struct view *view, bool json, GError **erro
 static bool cannot_write(const char *path, GError **error)
 {
 	if (errno == EEXIST)
-		return fail(error, ERROR_USAGE, _("%s exists; ':save! %s' replaces it"), path,
+		return fail(error, ERROR_USAGE, _("%s exists; \"save! %s\" replaces it"), path,
 			    path);
 	return fail(error, ERROR_INPUT, _("cannot write %s: %s"), path, g_strerror(errno));
 }

@@ -107,7 +107,7 @@ bool terminal_open(GError **error)
 		signals_release();
 		close_input();
 		return fail(error, ERROR_USAGE,
-			    _("cannot draw on a terminal of type '%s'; set TERM, or try --batch"),
+			    _("cannot draw on a terminal of type \"%s\"; set TERM, or try --batch"),
 			    g_getenv("TERM") ?: "");
 	}
 	set_modes();

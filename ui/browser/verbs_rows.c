@@ -179,7 +179,7 @@ static const struct column *named_column(const struct request *request)
 			return at;
 		g_string_append_printf(titles, "%s, ", _(at->title));
 	}
-	fail(request->error, ERROR_USAGE, _("'%s' is not one of: %s"), request->arguments,
+	fail(request->error, ERROR_USAGE, _("\"%s\" is not one of: %s"), request->arguments,
 	     g_string_append(titles, "reverse")->str);
 	return NULL;
 }

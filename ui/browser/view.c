@@ -203,7 +203,7 @@ static char *compose_title(const struct view *view)
 	if (view->listing.narrowing) {
 		/* TRANSLATORS: comes before a view's title while only some rows are shown. */
 		g_autofree char *prefix =
-			g_strdup_printf(_("[only '%s'] "), view->listing.narrowing);
+			g_strdup_printf(_("[only \"%s\"] "), view->listing.narrowing);
 
 		g_string_prepend(title, prefix);
 	}
