@@ -4,7 +4,7 @@ LIBMAPVIEW = libmapview.a $(CORE_LIBS) $(LIBINTL)
 libmapview_a_SOURCES = \
 	src/base/error.c src/base/error.h \
 	src/base/hash.h \
-	src/base/i18n.h \
+	src/base/i18n.c src/base/i18n.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/table.c src/base/table.h \
 	src/base/text.c src/base/text.h

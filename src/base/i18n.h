@@ -3,5 +3,8 @@
 
 #include <libintl.h>
 
-#define _(message) gettext(message)
+/* gettext() for a @message in static storage, remembered: tables ask again for every row. */
+const char *i18n_translate(const char *message) __attribute__((format_arg(1)));
+
+#define _(message) i18n_translate(message)
 #define N_(message) message

@@ -16,31 +16,39 @@ bool model_same_contents(const struct model *model, const struct map *a, const s
 }
 
 /*
- * A loader maps a whole file to reserve the room, lays the segments over that, and ends with
- * anonymous memory for .bss, just after the last segment.
+ * A loader maps a whole file to reserve the room, lays the segments over that in rising order, and
+ * ends with anonymous memory for .bss. A segment that merges with the rest takes the first map's
+ * part.
  */
 static bool is_loading(const struct model *model, const struct map *map, const struct map *old)
 {
 	enum {
 		CHANGES_PER_LOAD = 64
 	};
+	const bool is_segment = old->fixup == FIXUP_LOADER;
 	const struct map *segment = old;
+	bool has_code = is_segment || (old->perms & PERM_EXEC);
+
+	if ((old->offset && !is_segment) || old->cause != MAP_ANNOUNCED || map->start < old->start)
+		return false;
+
+	/* Other threads' maps may come between. */
 	const struct map *change = old;
 
-	if (old->offset || old->cause != MAP_ANNOUNCED || map->start < old->start)
-		return false;
-	/* Other threads' maps may come between. */
 	for (int seen = 0; map_at(model, change->next) != map; seen++) {
 		if (!change->next || seen == CHANGES_PER_LOAD)
 			return false;
 		change = map_at(model, change->next);
-		if (change->file == old->file)
+		if (change->file == old->file) {
 			segment = change;
+			has_code |= (change->perms & PERM_EXEC) != 0;
+		}
 	}
 	if (map->file == old->file)
-		return map->start >= segment->start && map->end <= old->end;
+		return (has_code || (map->perms & PERM_EXEC)) && map->start > segment->start &&
+		       map->end <= old->end;
 	return file_at(model, map->file)->kind == FILE_ANONYMOUS && !(map->perms & PERM_EXEC) &&
-	       segment != old && map->start == segment->end;
+	       has_code && segment != old && map->start == segment->end;
 }
 
 /* The kernel fills a freed range from its ends, and nobody frees the middle of a map by chance. */
@@ -53,7 +61,9 @@ static bool may_be_reuse(const struct model *model, const struct map *map,
 
 	if (old->perms & PERM_EXEC)
 		return !(map->perms & PERM_EXEC) && !(old_is_file && within);
-	if (!strcmp(file_at(model, old->file)->path, "/etc/ld.so.cache"))
+	/* Anonymous memory that merged is many allocations, any of which may have gone. */
+	if (old_is_file ? !strcmp(file_at(model, old->file)->path, "/etc/ld.so.cache")
+			: old->victims)
 		return true;
 	return !(victim->start < map->start && map->end < victim->end);
 }
@@ -80,13 +90,14 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return FIXUP_UNMAP;
 	if (old->event < image_since(model, group, map->event))
 		return FIXUP_LEFTOVER;
+	if (old_kind == FILE_REGULAR && is_loading(model, map, old))
+		return FIXUP_LOADER;
 	if (model_same_contents(model, map, old))
 		return map->perms == old->perms ? FIXUP_MERGE : FIXUP_PROTECTION;
 	if (new_kind == FILE_JITTED)
 		return FIXUP_JIT;
 	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE || old_kind == FILE_UNKNOWN ||
-	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)) ||
-	    is_loading(model, map, old))
+	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)))
 		return FIXUP_LOADER;
 	if (!model->totals.sees_unmaps && may_be_reuse(model, map, victim))
 		return FIXUP_REUSE;

@@ -187,6 +187,13 @@ static void fill_perf_events(struct row *row, const struct model *model)
 	row->cells[PERF_EVENTS_TEXT] = cell_composed(row);
 }
 
+/* Not the kernel's maps, nor the blank of a task that is only named, such as a parent. */
+static bool is_address_space(const struct group *group)
+{
+	return group->task && group->origin != GROUP_UNUSED &&
+	       (group->first_map || group->inherited);
+}
+
 static void fill_model(struct row *row, const struct model *model)
 {
 	const struct model_totals *totals = model_totals(model);
@@ -197,7 +204,7 @@ static void fill_model(struct row *row, const struct model *model)
 	for (task_id task = 1; task <= totals->tasks; task++)
 		processes += model_task(model, task)->leader == task;
 	for (group_id group = 1; group <= totals->groups; group++)
-		groups += model_group(model, group)->origin != GROUP_UNUSED;
+		groups += is_address_space(model_group(model, group));
 	for (file_id file = 1; file <= totals->files; file++)
 		maps += model_file(model, file)->map_count;
 	for (enum fixup_kind kind = FIXUP_KINDS - 1; kind > FIXUP_NONE; kind--) {
@@ -229,6 +236,14 @@ static void add_line_if(GString *lines, bool condition, const char *line)
 		g_string_append_printf(lines, "%s%s", lines->len ? "\n" : "", line);
 }
 
+static bool has_times(const struct recording *recording)
+{
+	for (unsigned i = 0; i < recording_attr_count(recording); i++)
+		if (attr_samples(recording_attr(recording, i), PERF_SAMPLE_TIME))
+			return true;
+	return false;
+}
+
 static void fill_limits(struct row *row, const struct model *model)
 {
 	const struct model_totals *totals = model_totals(model);
@@ -258,7 +273,7 @@ static void fill_limits(struct row *row, const struct model *model)
 		    _("what was mapped at the start: owners from the snapshot taken at the end are "
 		      "inferred"));
 	add_line_if(
-		lines, totals->events && !recording_first_timed(recording),
+		lines, !has_times(recording),
 		_("when anything happened: it has no times, and events are in the file's order"));
 	add_line_if(lines, recording_source(recording)->cut_short,
 		    _("what happened after the place where the file is cut short or damaged"));
