@@ -1,20 +1,14 @@
 /* The findings, as the header, the timeline and the status line need them. */
 #pragma once
 
+#include "findings/findings.h"
 #include "query/session.h"
 
-struct alert {
-	event_id event; /* may be 0 */
-	bool is_warning;
-	char *message; /* escaped */
-};
-
 struct alerts {
-	GArray *all; /* of struct alert, worst first; NULL until they are known */
-	unsigned warnings;
-	event_id events; /* how many they were made from */
-	bool final;      /* and those were all */
-	enum rules_id rules;
+	struct findings *findings; /* NULL until they are known */
+	event_id events;           /* how many they were made from */
+	bool final;                /* and those were all */
+
 	gint64 next_refresh;
 };
 
@@ -28,5 +22,8 @@ gint64 alerts_refresh_due(const struct browser *browser);
 /* Gives way to any key. */
 void alerts_refresh(struct browser *browser);
 
+unsigned alerts_count(const struct alerts *alerts);
+bool alerts_warn(const struct alerts *alerts);
+
 /* The worst one at @event, or NULL. */
-const struct alert *alerts_at(const struct alerts *alerts, event_id event);
+const struct finding *alerts_at(const struct alerts *alerts, event_id event);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/i18n.h"
+#include "base/text.h"
 #include "ui/browser/actions.h"
 #include "ui/browser/footer.h"
 #include "ui/browser/prompt.h"
@@ -132,24 +133,25 @@ static void draw_message(const struct browser *browser, struct rect area)
 }
 
 /* The finding at the cursor or, to one who has just arrived, the worst of all. */
-static const struct alert *alert_to_show(const struct browser *browser)
+static const struct finding *alert_to_show(const struct browser *browser)
 {
 	const struct alerts *alerts = &browser->alerts;
 
-	if (!browser->touched && alerts->warnings)
-		return &g_array_index(alerts->all, struct alert, 0);
+	if (!browser->touched && alerts_warn(alerts))
+		return findings_get(alerts->findings, 0);
 
-	const struct alert *alert = alerts_at(alerts, session_place(browser->session).cursor);
+	const struct finding *alert = alerts_at(alerts, session_place(browser->session).cursor);
 
 	return alert && (alert->is_warning || browser->touched) ? alert : NULL;
 }
 
-static void draw_alert(const struct alert *alert, struct pen pen)
+static void draw_alert(const struct finding *alert, struct pen pen)
 {
 	const char *more = _("to read more");
+	g_autofree char *message = text_escape(alert->message);
 
 	pen.x++;
-	pen_fit(&pen, theme(alert->is_warning ? ROLE_WARNING : ROLE_PLAIN), alert->message,
+	pen_fit(&pen, theme(alert->is_warning ? ROLE_WARNING : ROLE_PLAIN), message,
 		pen_room(&pen) - pen_width(more) - 5);
 	pen_text(&pen, theme(ROLE_ACCENT), "  ! ");
 	pen_text(&pen, theme(ROLE_PLAIN), more);

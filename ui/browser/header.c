@@ -98,7 +98,7 @@ static void add_state(struct strip *strip, const struct browser *browser)
 /* NULL if there are none, or they are not known yet. */
 static const struct phrase *add_findings(struct strip *strip, const struct alerts *alerts)
 {
-	const unsigned count = alerts->all ? alerts->all->len : 0;
+	const unsigned count = alerts_count(alerts);
 
 	if (!count)
 		return NULL;
@@ -107,8 +107,8 @@ static const struct phrase *add_findings(struct strip *strip, const struct alert
 						text_count(count).text);
 
 	return strip_add(strip, FINDINGS,
-			 theme(alerts->warnings ? ROLE_HEADER_WARNING : ROLE_HEADER),
-			 g_strconcat(alerts->warnings ? "! " : "", text, NULL));
+			 theme(alerts_warn(alerts) ? ROLE_HEADER_WARNING : ROLE_HEADER),
+			 g_strconcat(alerts_warn(alerts) ? "! " : "", text, NULL));
 }
 
 void header_draw(struct browser *browser, struct rect area)

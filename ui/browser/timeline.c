@@ -72,13 +72,13 @@ static void draw_losses(const struct browser *browser, struct pen pen)
 
 static void draw_signs(const struct browser *browser, struct pen pen)
 {
-	const GArray *alerts = browser->alerts.all;
+
 	const struct axis *axis = &browser->timeline;
 	const int width = pen_room(&pen);
 
 	/* The worst are drawn last, and so on top. */
-	for (guint i = alerts ? alerts->len : 0; i--;) {
-		const struct alert *alert = &g_array_index(alerts, struct alert, i);
+	for (unsigned i = alerts_count(&browser->alerts); i--;) {
+		const struct finding *alert = findings_get(browser->alerts.findings, i);
 
 		if (alert->event)
 			draw_sign(pen, axis_column(axis, width, alert->event),
