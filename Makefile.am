@@ -9,6 +9,7 @@ CLEANFILES =
 
 include src/local.mk
 include ui/local.mk
+include data/local.mk
 include demo/local.mk
 include bench/local.mk
 include tests/local.mk

@@ -52,6 +52,8 @@ PKG_CHECK_MODULES([UI], [$ui_modules])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 
+AM_CONDITIONAL([CROSS_COMPILING], [test $cross_compiling = yes])
+
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_CONFIG_FILES([Makefile po/Makefile.in])
 AC_OUTPUT

@@ -61,3 +61,8 @@ check_PROGRAMS += tests/unit/doubts
 EXTRA_DIST += tests/lib/terminal.py
 
 # Installation, translation and the manual.
+SCRIPT_TESTS += tests/install/demo.py tests/install/manual_page.py
+# These build the project twice over. `make check INSTALL_TESTS=` leaves them out.
+INSTALL_TESTS = tests/install/install.py
+TESTS += $(INSTALL_TESTS)
+EXTRA_DIST += $(INSTALL_TESTS)
