@@ -65,8 +65,8 @@ bool library_saw_other_contents(const struct library *library, const struct bina
 	for (const char *id; entries && (id = g_dir_read_name(entries));) {
 		g_autofree char *path = g_build_filename(folder, id, "elf", NULL);
 
-		if (!g_str_has_prefix(id, build_id_text(&binary->build_id).hex) && disk_stat(path, &status) &&
-		    disk_same(&status, &binary->status))
+		if (!g_str_has_prefix(id, build_id_text(&binary->build_id).hex) &&
+		    disk_stat(path, &status) && disk_same(&status, &binary->status))
 			return true;
 	}
 	return false;

@@ -80,9 +80,10 @@ static void add_symbol(struct symtab *table, const struct symbol_section *from, 
 		gelf_getversym(from->versions, index, &version);
 
 	const size_t length = 1 + strcspn(name + 1, "@");
-	const bool is_obsolete =
-		version & VERSION_HIDDEN || (name[length] && name[length + 1] != '@');
-	const uint32_t rank = symbol_rank(name, length, GELF_ST_BIND(symbol->st_info), is_obsolete);
+	const bool is_obscure = version & VERSION_HIDDEN ||
+				(name[length] && name[length + 1] != '@') ||
+				g_str_has_prefix(name, "__GI_");
+	const uint32_t rank = symbol_rank(name, length, GELF_ST_BIND(symbol->st_info), is_obscure);
 
 	if (symbol->st_size)
 		symtab_add(table, start, start + symbol->st_size, name, length, rank);

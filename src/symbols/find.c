@@ -148,8 +148,7 @@ static bool find_in_past(struct symbols *symbols, struct model *model, group_id 
 		     id = model_map(model, id)->next) {
 			const struct map *map = model_map(model, id);
 
-			if (map->fixup > FIXUP_JIT &&
-			    model_map(model, map->victim)->perms & PERM_EXEC &&
+			if (map->fixup > FIXUP_JIT && file_of_map(model, map->victim)->executable &&
 			    file_of_map(model, map->victim)->kind == FILE_REGULAR)
 				g_array_append_val(changes, id);
 		}

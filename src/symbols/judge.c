@@ -153,6 +153,7 @@ void judge_file(const struct inquiry *inquiry, struct lender *out)
 	if (expected.size && !verdict_accepts(evidence_verdict(weigh_build_id(&dossier)))) {
 		out->judgement.build_id = none;
 		out->judgement.build_id_origin = BUILD_ID_UNKNOWN;
-		lender_explain(inquiry, out, _("The build-id that perf noted for this path cannot be trusted."));
+		lender_explain(inquiry, out,
+			       _("The build-id that perf noted for this path cannot be trusted."));
 	}
 }

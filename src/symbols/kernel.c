@@ -28,7 +28,7 @@ static void accept_running(const struct inquiry *inquiry, struct lender *lender,
 			   struct binary *binary)
 {
 	if (lender->judgement.build_id.size)
-		lender_explain(inquiry, lender, _("The running kernel has the recorded build-id."));
+		lender_explain(inquiry, lender, _("The running kernel is the recorded one."));
 	else
 		lender_explain(inquiry, lender,
 			       _("The recording was made here, since the running kernel booted."));

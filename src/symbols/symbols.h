@@ -142,7 +142,10 @@ struct name {
 struct name symbols_name(struct symbols *symbols, struct model *model,
 			 const struct location *location);
 
-/* Appends "hot+0x3", and the trust in brackets if it is inferred or ambiguous. */
+/* Appends @function; if it is long, with <...> in place of its template arguments. */
+void function_append(GString *out, const char *function);
+
+/* The same, then an offset as in "hot+0x3", and the trust in brackets if inferred or ambiguous. */
 void name_append(GString *out, const struct name *name);
 
 /* A place in the source. What is not known is NULL or 0. */

@@ -215,14 +215,14 @@ struct symbol *symtab_find(struct symtab *table, const char *name)
 	return best;
 }
 
-uint32_t symbol_rank(const char *name, size_t length, unsigned binding, bool is_obsolete)
+uint32_t symbol_rank(const char *name, size_t length, unsigned binding, bool is_obscure)
 {
 	const uint32_t visibility = binding == STB_LOCAL ? 0 : binding == STB_WEAK ? 1 : 2;
 	uint32_t underscores = 0;
 
 	while (underscores < MIN(length, 7) && name[underscores] == '_')
 		underscores++;
-	return (uint32_t)!is_obsolete << 22 | (uint32_t)(visibility > 0) << 21 |
+	return (uint32_t)!is_obscure << 22 | (uint32_t)(visibility > 0) << 21 |
 	       (7 - underscores) << 18 | visibility << 16 |
 	       (uint32_t)(UINT16_MAX - MIN(length, UINT16_MAX));
 }

@@ -51,7 +51,7 @@ uint32_t symbol_given_rank(const struct symbol *symbol);
 const char *symtab_text(struct symtab *table, struct symbol *symbol);
 
 /* Higher for the spelling that people know, among names of one thing. @binding is an STB_ value. */
-uint32_t symbol_rank(const char *name, size_t length, unsigned binding, bool is_obsolete);
+uint32_t symbol_rank(const char *name, size_t length, unsigned binding, bool is_obscure);
 
 /* @raw without its mangling or parameters, kept in @strings; or @raw itself if it has none. */
 const char *symbol_demangle(const char *raw, GStringChunk *strings);

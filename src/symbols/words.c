@@ -1,9 +1,14 @@
 #include "config.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/i18n.h"
 #include "symbols/state.h"
+
+enum {
+	FUNCTION_WIDTH = 64,
+};
 
 struct word {
 	const char *key;
@@ -85,11 +90,47 @@ const char *nameless_key(enum nameless nameless)
 	return keys[nameless];
 }
 
+/* Past the bracket that closes the one at @open; NULL if none does. */
+static const char *skip_arguments(const char *open)
+{
+	unsigned depth = 0;
+
+	for (const char *at = open; *at; at++) {
+		depth += *at == '<';
+		if (*at == '>' && at[-1] != '-' && !--depth)
+			return at + 1;
+	}
+	return NULL;
+}
+
+void function_append(GString *out, const char *function)
+{
+	const char *pending = function;
+
+	for (const char *at = strlen(function) > FUNCTION_WIDTH ? function : ""; *at; at++) {
+		/* Only after a name: Rust's <T as Trait> and Java's <init> are no arguments. */
+		const bool opens = *at == '<' && at > function &&
+				   (g_ascii_isalnum(at[-1]) || strchr("_)", at[-1])) &&
+				   !(at - function >= 8 && !strncmp(at - 8, "operator", 8));
+		const char *after = opens ? skip_arguments(at) : at + 1;
+
+		if (!after)
+			break;
+		if (opens) {
+			g_string_append_len(out, pending, at - pending);
+			g_string_append(out, "<...>");
+			pending = after;
+		}
+		at = after - 1;
+	}
+	g_string_append(out, pending);
+}
+
 void name_append(GString *out, const struct name *name)
 {
 	if (!name->text)
 		return;
-	g_string_append(out, name->text);
+	function_append(out, name->text);
 	if (name->offset)
 		g_string_append_printf(out, "+0x%" PRIx64, name->offset);
 	if (name->trust >= TRUST_INFERRED)

@@ -41,6 +41,7 @@ class Lines(naming.Case):
         rows = self.resolve_samples(program)
         self.assertIn("(anonymous namespace)::tally", [row["symbol"] for row in rows])
         self.assertEqual(self.who(self.dir / "perf.data", "shapes::rank")["symbol"], "shapes::rank")
+        self.assertRegex(self.text(self.dir / "perf.data", "top symbols"), r" std::__introsort_loop<\.\.\.>  ")
         self.need("eu-addr2line")
         printed = self.run_program("eu-addr2line", "-e", program, *[row["elf_address"] for row in rows])
         self.assertEqual([(os.path.basename(row["source_file"]), str(row["line"])) for row in rows],

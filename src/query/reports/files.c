@@ -34,25 +34,20 @@ enum {
 	PIDS_MAX = 64,
 };
 
-static const struct column columns[] = {
-	[SAMPLES] = { "samples", N_("SAMPLES") },
-	[MAPS] = { "maps", N_("MAPS") },
-	[MAPPED_BY] = { NULL, N_("MAPPED BY") },
-	[ON_DISK] = { "on_disk", N_("ON DISK") },
-	[BUILD_ID] = { "build_id", N_("BUILD-ID") },
-	[BUILD_ID_FROM] = { "build_id_from", N_("KNOWN FROM") },
-	[INODE] = { "inode", N_("INODE") },
-	[PATH] = { "path", N_("FILE") },
-	[EXPLANATION] = { "explanation", NULL },
-	[GENERATION] = { "generation", NULL },
-	[DEVICE] = { "device", NULL },
-	[VERDICT] = { "verdict", NULL },
-	[OPENED] = { "opened", NULL },
-	[SOURCE] = { "source", NULL },
-	[EVENT] = { "event", NULL },
-	[PIDS] = { "pids", NULL },
-	[PROCESSES] = { "processes", NULL },
-};
+#define FILE_COLUMNS                                                                               \
+	[SAMPLES] = { "samples", N_("SAMPLES") }, [MAPS] = { "maps", N_("MAPS") },                 \
+	[MAPPED_BY] = { NULL, N_("MAPPED BY") }, [ON_DISK] = { "on_disk", N_("ON DISK") },         \
+	[BUILD_ID] = { "build_id", N_("BUILD-ID") },                                               \
+	[BUILD_ID_FROM] = { "build_id_from", N_("KNOWN FROM") },                                   \
+	[INODE] = { "inode", N_("INODE") }, [PATH] = { "path", N_("FILE") },                       \
+	[GENERATION] = { "generation", NULL }, [DEVICE] = { "device", NULL },                      \
+	[VERDICT] = { "verdict", NULL }, [OPENED] = { "opened", NULL },                            \
+	[SOURCE] = { "source", NULL }, [EVENT] = { "event", NULL }, [PIDS] = { "pids", NULL },     \
+	[PROCESSES] = { "processes", NULL }
+
+static const struct column columns[] = { FILE_COLUMNS, [EXPLANATION] = { "explanation", NULL } };
+static const struct column explained_columns[] = { FILE_COLUMNS, [EXPLANATION] = { "explanation",
+										   N_("WHY") } };
 
 struct use {
 	file_id file;
@@ -162,6 +157,10 @@ static void clear(struct report *report)
 
 static const struct report_type type = { REPORT_COLUMNS(columns), .fill = fill, .clear = clear };
 
+static const struct report_type explained_type = { REPORT_COLUMNS(explained_columns),
+						   .wraps_last = true, .fill = fill,
+						   .clear = clear };
+
 static bool is_listed(const struct file *file)
 {
 	if (file->kind == FILE_SPECIAL)
@@ -232,7 +231,7 @@ static int compare_uses(const void *left, const void *right, void *model)
 struct report *report_files(struct session *session, const char *arguments,
 			    GError **error G_GNUC_UNUSED)
 {
-	struct files *files = report_new(&type, sizeof *files);
+	struct files *files = report_new(*arguments ? &explained_type : &type, sizeof *files);
 	struct model *model = session_model(session);
 	g_autofree struct use *uses = count_uses(model);
 	g_autofree char *wanted = parse_unquote(arguments);
@@ -252,10 +251,11 @@ struct report *report_files(struct session *session, const char *arguments,
 	g_array_sort_with_data(files->uses, compare_uses, model);
 	files->report.row_count = files->uses->len;
 	files->report.title = g_strdup(_("Mapped files, and whether the copy on disk is the same"));
-	files->report.note = g_strdup(
-		files->uses->len ? _("A build-id from a record proves which file was mapped; one "
-				     "from the header is of what lay at the path when recording "
-				     "ended. \"who FILE+0xOFFSET\" explains a verdict.")
-				 : _("No such file was mapped."));
+	if (!files->uses->len)
+		files->report.note = g_strdup(_("No such file was mapped."));
+	else if (!*arguments)
+		files->report.note =
+			g_strdup(_("Only a build-id from a record is proof. \"files TEXT\" gives "
+				   "the reasons, for the paths that hold TEXT."));
 	return &files->report;
 }

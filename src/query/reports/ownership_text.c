@@ -231,9 +231,10 @@ static event_id describe_symbol(const struct ownership *ownership, GString *out)
 	const struct name *name = &resolution->name;
 
 	if (name->text) {
-		name_append(out, name);
-		if (name->trust < TRUST_INFERRED)
-			g_string_append_printf(out, " (%s)", trust_text(name->trust));
+		g_string_append(out, name->text);
+		if (name->offset)
+			g_string_append_printf(out, "+%s", hex_text(name->offset).text);
+		g_string_append_printf(out, " (%s)", trust_text(name->trust));
 		if (name->source != SOURCE_PATH)
 			/* TRANSLATORS: follows a symbol's name; %s is a path, or "the recording".
 			 */
@@ -284,15 +285,17 @@ static event_id describe_source(const struct ownership *ownership, GString *out)
 
 static event_id describe_inlined(const struct ownership *ownership, GString *out)
 {
+	g_autoptr(GString) function = g_string_new(NULL);
 	g_autoptr(GString) position = g_string_new(NULL);
 
 	for (unsigned i = 1; i < ownership->resolution.frames->len; i++) {
+		function_append(g_string_truncate(function, 0),
+				frame_at(ownership, i - 1)->function ?: "?");
 		append_position(g_string_truncate(position, 0), frame_at(ownership, i));
 
 		/* TRANSLATORS: an inlined function, and the "file:line" that calls it. */
 		g_autofree char *line =
-			g_strdup_printf(_("%s, called at %s"),
-					frame_at(ownership, i - 1)->function ?: "?", position->str);
+			g_strdup_printf(_("%s, called at %s"), function->str, position->str);
 
 		separate(out, "\n");
 		text_append_escaped(out, line);
@@ -392,6 +395,20 @@ static const char *what_is_unseen(const struct ownership *ownership)
 				   : _("Memory may have been moved here: mremap was not recorded.");
 }
 
+/* A program hardly ever unmaps itself, so there the long remedy would only be in the way. */
+static bool is_the_program(const struct ownership *ownership)
+{
+	const struct model *model = ownership->model;
+	const struct group *group =
+		model_group(model, model_map_group(model, ownership->location.piece.map));
+	map_id first = group->origin == GROUP_EXEC ? group->first_map : 0;
+
+	/* With -d the stack comes before it. */
+	if (first && !map_has_file_offset(model, first))
+		first = model_map(model, first)->next;
+	return first && model_map(model, first)->file == owner_of(ownership)->file;
+}
+
 static event_id describe_caveat(const struct ownership *ownership, GString *out)
 {
 	const char *unseen = what_is_unseen(ownership);
@@ -403,11 +420,13 @@ static event_id describe_caveat(const struct ownership *ownership, GString *out)
 		separate(out, "\n");
 		g_string_append(out, _("The owner is inferred: it was announced only afterwards."));
 	}
-	if (unseen) {
-		separate(out, "\n");
-		g_string_append_printf(out, "%s %s\n" ADVICE_EXACT_RECORDING, unseen,
+	if (!unseen)
+		return ownership->loss;
+	separate(out, "\n");
+	g_string_append(out, unseen);
+	if (!is_the_program(ownership))
+		g_string_append_printf(out, " %s\n" ADVICE_EXACT_RECORDING,
 				       _("This would settle it:"));
-	}
 	return ownership->loss;
 }
 
