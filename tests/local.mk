@@ -61,7 +61,7 @@ check_PROGRAMS += tests/unit/doubts
 EXTRA_DIST += tests/lib/terminal.py
 
 # Installation, translation and the manual.
-SCRIPT_TESTS += tests/install/demo.py tests/install/manual_page.py
+SCRIPT_TESTS += tests/install/completion.py tests/install/demo.py tests/install/manual_page.py
 # These build the project twice over. `make check INSTALL_TESTS=` leaves them out.
 INSTALL_TESTS = tests/install/install.py
 TESTS += $(INSTALL_TESTS)
