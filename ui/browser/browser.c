@@ -111,6 +111,10 @@ static bool take_keys(struct browser *browser)
 
 	while (!browser->quitting && !terminal_ending_signal() &&
 	       g_get_monotonic_time() < deadline && terminal_take_key(&key)) {
+		/* Drawing settles what is in sight, and a key must find that however soon it comes.
+		 */
+		if (taken && !prompt_is_open())
+			frame_compose(browser);
 		busy_begin(&browser->busy, BUSY_WITH_BAR);
 		input_take_key(browser, key);
 		catch_up(browser);

@@ -297,9 +297,11 @@ static void draw_scale(const struct chart_view *own, struct pen pen)
 {
 	pen.x += MARGIN_WIDTH;
 	pen = pen_take(&pen, chart_of(&own->view)->width);
-	timeline_draw_ends(&own->axis, pen, own->column);
-	pen.x += own->column;
-	pen_text(&pen, theme(ROLE_ACCENT), "▼");
+	struct pen cursor = pen;
+
+	cursor.x += own->column;
+	pen_text(&cursor, theme(ROLE_ACCENT), "▼");
+	timeline_draw_ends(&own->axis, pen);
 }
 
 static void draw(struct view *view, struct rect area, const struct grid_look *look)

@@ -22,33 +22,42 @@ static void picked(struct view *view)
 	session_move(view->session, place);
 }
 
+bool event_address(const struct model *model, event_id event, uint64_t *address)
+{
+	const enum event_kind kind = event ? model_event_kind(model, event) : EVENT_OTHER;
+	struct record sample;
+
+	if (kind == EVENT_SAMPLE) {
+		recording_read(model_recording(model), event, &sample);
+		*address = sample.sample.ip;
+		return true;
+	}
+
+	const map_id map = event ? model_event_map(model, event) : 0;
+
+	*address = model_map(model, map)->start;
+	return map;
+}
+
 /* The cursor is there already, so this asks about what the event names. */
 static bool enter(struct view *view, const struct row *row, GError **error)
 {
 	const struct model *model = view_model(view);
 	const event_id event = row->link.event;
-	const enum event_kind kind = model_event_kind(model, event);
-	const bool has_address = kind == EVENT_SAMPLE || kind == EVENT_MAP || kind == EVENT_UNMAP ||
-				 kind == EVENT_REMAP;
-	uint64_t address = model_map(model, has_address ? model_event_map(model, event) : 0)->start;
+	uint64_t address;
 
-	if (kind == EVENT_SAMPLE) {
-		struct record sample;
-
-		recording_read(model_recording(model), event, &sample);
-		address = sample.sample.ip;
-	}
 	session_move(view->session, (struct place){ .cursor = event });
-	if (has_address)
+	if (event_address(model, event, &address))
 		return ask_who(view->browser, address, error);
-	return execute(view->browser, kind == EVENT_LOST ? "findings" : "lineage", error);
+	return execute(view->browser,
+		       model_event_kind(model, event) == EVENT_LOST ? "findings" : "lineage",
+		       error);
 }
 
 struct view *events_pane_new(struct browser *browser)
 {
 	static const struct column_choice choices[] = {
-		{ "event", 0 }, { "time", 1 },   { "tid", 3 },    { "comm", 2 },
-		{ "type", 0 },  { "detail", 0 }, { "effect", 0 }, { 0 },
+		{ "time", 1 }, { "comm", 2 }, { "tid", 3 }, { 0 }
 	};
 	static const struct view_type type = {
 		.load = view_run_command,

@@ -144,6 +144,8 @@ static bool run_move(struct browser *browser, const struct command *command, con
 	if (!command_run(browser->session, line, &none, error))
 		return false;
 	tell_of_move(browser, command, arguments);
+	if (browser->player.mode == PLAYER_OPENING)
+		browser->player.mode = PLAYER_STILL;
 	if (is_named(command, "last"))
 		player_start(&browser->player, browser->session, PLAYER_FOLLOWING);
 
@@ -243,11 +245,16 @@ bool execute_and_tell(struct browser *browser, const char *line)
 	return false;
 }
 
+/* 0 if there is none. */
 static uint64_t address_at_hand(struct browser *browser)
 {
-	const struct row *row = view_selected_row(browser_view(browser));
+	struct view *view = browser_view(browser);
+	const struct row *row = view_selected_row(view);
+	uint64_t address = row ? row->link.address ?: row->link.piece.start : 0;
 
-	return (row ? row->link.address ?: row->link.piece.start : 0) ?: browser->asked_address;
+	if (!address && !browser->trail.view)
+		event_address(view_model(view), view_cursor(view), &address);
+	return address ?: browser->asked_address;
 }
 
 void execute_action(struct browser *browser, const struct action *action)

@@ -121,15 +121,11 @@ void footer_draw_keys(struct browser *browser, struct rect area)
 
 static void draw_message(const struct browser *browser, struct rect area)
 {
-	g_autoptr(GPtrArray) wrapped = pen_wrap(browser->message, area.width - 2);
+	g_autoptr(GPtrArray) wrapped = pen_wrap(browser->message, area.width - 1);
 	const struct rect lines = rect_cut(&area, -(int)MIN(wrapped->len, MESSAGE_LINES_MAX));
 
-	for (int line = 0; line < lines.height; line++) {
-		struct pen pen = pen_at(lines, line);
-
-		pen_format(&pen, theme(browser->message_role), " %s", (char *)wrapped->pdata[line]);
-		pen_repeat(&pen, A_NORMAL, " ", pen_room(&pen));
-	}
+	draw_prose((struct rect){ lines.x + 1, lines.y, lines.width - 1, lines.height },
+		   theme(browser->message_role), browser->message);
 }
 
 /* The finding at the cursor or, to one who has just arrived, the worst of all. */

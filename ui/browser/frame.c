@@ -11,7 +11,7 @@ enum {
 	KEYS_NEED_LINES = 4,
 };
 
-void frame_draw(struct browser *browser)
+void frame_compose(struct browser *browser)
 {
 	struct rect area = { 0, 0, COLS, LINES };
 
@@ -36,6 +36,11 @@ void frame_draw(struct browser *browser)
 		footer_draw_status(browser, overlay);
 	if (!prompt_is_open())
 		move(LINES - 1, 0);
+}
+
+void frame_draw(struct browser *browser)
+{
+	frame_compose(browser);
 	curs_set(prompt_is_open());
 	refresh();
 }

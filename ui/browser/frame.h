@@ -4,3 +4,6 @@
 #include "ui/browser/state.h"
 
 void frame_draw(struct browser *browser);
+
+/* The same, without sending it. */
+void frame_compose(struct browser *browser);

@@ -127,22 +127,28 @@ struct pen grid_begin_row(const struct grid *grid, int line, bool selected, enum
 	return pen;
 }
 
+static int column_priority(const struct grid *grid, const struct column *column)
+{
+	for (const struct column_choice *choice = grid->choices; choice && choice->key; choice++)
+		if (!g_strcmp0(choice->key, column->key))
+			return choice->priority;
+	return 0;
+}
+
 static void choose_columns(struct sheet *sheet)
 {
-	const struct report *report = sheet->listing->report;
-	const struct column_choice *choice = sheet->grid->choices;
+	const struct report_type *type = sheet->listing->report->type;
 	struct columns *columns = &sheet->columns;
 
-	for (unsigned i = 0; !choice && i < report->type->column_count; i++)
-		if (column_is_for(&report->type->columns[i], FOR_PEOPLE))
-			columns->at[columns->count++] = (struct fitted_column){ .index = i };
-	for (; choice && choice->key; choice++) {
-		const int index = report_column(report, choice->key);
+	for (unsigned i = 0; i < type->column_count; i++) {
+		const struct column *column = &type->columns[i];
 
-		if (index >= 0 && column_is_for(&report->type->columns[index], FOR_PEOPLE))
+		if (column_is_for(column, FOR_PEOPLE))
 			columns->at[columns->count++] = (struct fitted_column){
-				.index = index,
-				.priority = choice->priority,
+				.index = i,
+				.priority = column == sheet->listing->sorting
+						    ? 0
+						    : column_priority(sheet->grid, column),
 			};
 	}
 }

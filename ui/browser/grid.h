@@ -8,14 +8,14 @@ enum {
 	GUTTER_WIDTH = 3,
 };
 
-/* A column for a narrow pane. Those of low priority are left out when there is no room. */
+/* A column that may be left out for lack of room, the lowest priority first. */
 struct column_choice {
 	const char *key;
 	int priority;
 };
 
 struct grid {
-	const struct column_choice *choices; /* ends in one with no key; NULL for every column */
+	const struct column_choice *choices; /* ends in one with no key; may be NULL */
 	/* If set, it has the last word on a cell's style. */
 	attr_t (*restyle)(const struct row *row, unsigned column, attr_t style);
 	bool centred;                   /* the selection keeps to the middle */

@@ -15,8 +15,8 @@ enum {
 
 /* What goes first on a narrow screen. */
 enum priority {
-	PROGRAM,
 	ELAPSED,
+	PROGRAM,
 	TIME,
 	USUAL_RULES,
 	NAME,
@@ -45,9 +45,11 @@ static void add_position(struct strip *strip, const struct browser *browser)
 	const event_id count = model_totals(session_model(browser->session))->events;
 	g_autofree char *elapsed = elapsed_label(recording, cursor);
 
+	/* Room is kept for the longest that each can be, so that nothing shifts with the cursor. */
 	strip_add(strip, POSITION, theme(ROLE_HEADER_STRONG),
 		  g_strdup_printf(_("event %s of %s"), text_count(cursor).text,
-				  text_count(count).text));
+				  text_count(count).text))
+		->spare = strlen(text_count(count).text) - strlen(text_count(cursor).text);
 	if (!elapsed)
 		return;
 
@@ -57,7 +59,8 @@ static void add_position(struct strip *strip, const struct browser *browser)
 	describe_time(time, recording_clock(recording, cursor));
 	g_string_truncate(time, time->len - 3);
 	strip_add(strip, TIME, theme(ROLE_HEADER), g_string_free(time, FALSE));
-	strip_add(strip, ELAPSED, theme(ROLE_HEADER), g_strdup_printf("(%s)", elapsed));
+	strip_add(strip, ELAPSED, theme(ROLE_HEADER), g_strdup_printf("(%s)", elapsed))->spare =
+		MAX(0, pen_width("+999.9 ms") - pen_width(elapsed));
 }
 
 static char *describe_lag(const struct browser *browser)

@@ -200,7 +200,8 @@ static struct report *load(struct view *view, GError **error)
 	find_ghosts(haunted, view);
 	haunted->report.row_count = maps->row_count + haunted->ghosts->len;
 	haunted->report.title = g_strdup(maps->title);
-	haunted->report.note = g_strdup(maps->note);
+	if (maps->row_count || !haunted->ghosts->len)
+		haunted->report.note = g_strdup(maps->note);
 	return &haunted->report;
 }
 
@@ -277,8 +278,7 @@ static char *title(const struct view *view)
 struct view *maps_pane_new(struct browser *browser)
 {
 	static const struct column_choice choices[] = {
-		{ "start", 0 },  { "end", 3 },  { "perms", 4 }, { "offset", 2 },
-		{ "origin", 0 }, { "path", 0 }, { 0 },
+		{ "offset", 2 }, { "end", 3 }, { "perms", 4 }, { 0 }
 	};
 	static const struct view_type type = {
 		.load = load,

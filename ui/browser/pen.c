@@ -10,7 +10,7 @@ enum {
 };
 
 static const wchar_t *const ascii_stand_ins[] = {
-	L"─-", L"━=", L"│|", L"├|", L"└`", L"┬+", L"┴+", L"╌~", L"·.", L"…~", L"▶>", L"▷>",
+	L"─-", L"━=", L"│|", L"├|", L"└`", L"┬+", L"┴+", L"╌~", L"·.", L"…*", L"▶>", L"▷>",
 	L"▸+", L"▲^", L"▼v", L"◂<", L"←<", L"→>", L"↑^", L"↓v", L"●o", L"○o", L"◆*", L"•*",
 	L"×x", L"╳x", L"█#", L"▇%", L"▆*", L"▅+", L"▄=", L"▃-", L"▂.", L"▁_", L"░.", L"µu",
 	L"┊:", L"┼+", L"┌,", L"╶-", L"┘'", L"▏|", L"—-", L"–-", L"‘'", L"’'",
@@ -54,6 +54,16 @@ struct pen pen_take(struct pen *pen, int width)
 	part.left = MAX(part.left, part.x);
 	part.right = MIN(part.right, pen->x);
 	return part;
+}
+
+bool pen_is_blank(struct pen pen)
+{
+	wchar_t seen[2];
+
+	for (int x = pen.left; x < pen.right; x++)
+		if (mvinnwstr(pen.y, x, seen, 1) != ERR && seen[0] != L' ')
+			return false;
+	return true;
 }
 
 bool pen_can_draw(gunichar character)
@@ -244,4 +254,19 @@ const char *pen_level(uint64_t value, uint64_t most)
 	const size_t top = G_N_ELEMENTS(levels) - 1;
 
 	return value ? levels[(size_t)((double)value / MAX(most, value) * top + 0.5)] : " ";
+}
+
+void draw_prose(struct rect area, attr_t style, const char *text)
+{
+	g_autoptr(GPtrArray) wrapped = pen_wrap(text, area.width);
+
+	for (int line = 0; line < MIN((int)wrapped->len, area.height); line++) {
+		const bool is_cut = line == area.height - 1 && (int)wrapped->len > area.height;
+		struct pen pen = pen_at(area, line);
+
+		pen_text(&pen, style, wrapped->pdata[line]);
+		pen.x -= is_cut && !pen_room(&pen);
+		pen_text(&pen, style, is_cut ? "…" : "");
+		pen_repeat(&pen, A_NORMAL, " ", pen_room(&pen));
+	}
 }

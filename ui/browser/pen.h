@@ -48,11 +48,17 @@ void pen_repeat(struct pen *pen, attr_t style, const char *glyph, int count);
 /* At most @width columns of @text, and an ellipsis for what is left out: folders go first. */
 void pen_fit(struct pen *pen, attr_t style, const char *text, int width);
 
+/* Whether nothing has been drawn between its edges. */
+bool pen_is_blank(struct pen pen);
+
 /* The columns that pen_text() takes. */
 int pen_width(const char *text);
 
 /* Breaks @text at spaces into lines of at most @width columns; at least one. Of strings. */
 GPtrArray *pen_wrap(const char *text, int width);
+
+/* Wraps @text into @area; an ellipsis ends its last line if that is not enough. */
+void draw_prose(struct rect area, attr_t style, const char *text);
 
 /* Whether the locale has this character. */
 bool pen_can_draw(gunichar character);

@@ -75,6 +75,12 @@ static const struct {
 	{ "top", &plain_type, ON_FILTER, false },
 };
 
+/* Scrolling sideways brings them back. */
+static const struct column_choice expendable[] = {
+	{ "time", 1 }, { "period", 1 },     { "build_id", 1 }, { "inode", 1 },
+	{ "end", 2 },  { "event_name", 3 }, { "comm", 4 },     { 0 },
+};
+
 struct view *report_view_new(struct browser *browser, const struct command *command,
 			     const char *line)
 {
@@ -87,6 +93,7 @@ struct view *report_view_new(struct browser *browser, const struct command *comm
 
 	struct view *view = view_new(browser, &plain_type, sizeof(*view), line);
 
+	view->grid.choices = expendable;
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		if (!strcmp(kinds[i].name, command->name)) {
 			view->type = kinds[i].type;

@@ -46,7 +46,8 @@ void strip_draw(struct strip *strip, struct pen pen, int narrowest_gap, int wide
 	int gap = widest_gap;
 
 	for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++)
-		at->area.width = pen_width(at->text) + (at->lead ? pen_width(at->lead) + 1 : 0);
+		at->area.width =
+			pen_width(at->text) + at->spare + (at->lead ? pen_width(at->lead) + 1 : 0);
 	while (width_from(strip, 0, narrowest_gap) > pen_room(&pen) && drop_one(strip))
 		;
 	while (gap > narrowest_gap && width_from(strip, 0, gap) > pen_room(&pen))
@@ -68,7 +69,7 @@ void strip_draw(struct strip *strip, struct pen pen, int narrowest_gap, int wide
 			pen.x++;
 		}
 		pen_text(&pen, phrase->style, phrase->text);
-		pen.x += gap;
+		pen.x += phrase->spare + gap;
 	}
 }
 

@@ -11,6 +11,7 @@ struct phrase {
 	char *lead; /* such as a key, in a style of its own; may be NULL */
 	char *text;
 	attr_t style;
+	int spare;        /* columns kept free after it */
 	int priority;     /* the lowest goes first; of equals, the last */
 	bool on_right;    /* it and those after it */
 	struct rect area; /* where it was drawn; empty if it was dropped */

@@ -20,17 +20,6 @@ static char *listed_text(struct view *events, const char *key)
 		       : g_strdup("");
 }
 
-static void draw_prose(struct rect area, enum role role, const char *text)
-{
-	g_autoptr(GPtrArray) wrapped = pen_wrap(text, area.width);
-
-	for (guint i = 0; i < wrapped->len; i++) {
-		struct pen pen = pen_at(area, i);
-
-		pen_text(&pen, theme(role), wrapped->pdata[i]);
-	}
-}
-
 /* An mremap makes two changes, and the one that leaves a map tells more. */
 static map_id main_change(const struct model *model, event_id event)
 {
@@ -110,7 +99,7 @@ static void draw_sample(struct model *model, struct rect area, event_id event)
 			g_strdup_printf(_("No map owns %llx at this moment. Enter asks why."),
 					(unsigned long long)hit.address);
 
-		draw_prose(area, ROLE_WARNING, text);
+		draw_prose(area, theme(ROLE_WARNING), text);
 		return;
 	}
 
@@ -161,6 +150,8 @@ void this_event_draw(struct view *events, struct rect area)
 		draw_fork(model, rect_cut(&area, 2), event);
 	else if (kind == EVENT_EXEC)
 		draw_exec(model, rect_cut(&area, 2), event);
+	else if (kind == EVENT_EXIT && model_event_phase(model, event)->task)
+		draw_task(model, rect_cut(&area, 2), model_event_phase(model, event), event);
 	if (kind != EVENT_FORK && kind != EVENT_EXEC)
-		draw_prose(area, ROLE_PLAIN, detail);
+		draw_prose(area, theme(ROLE_PLAIN), detail);
 }

@@ -95,21 +95,33 @@ static void draw_signs(const struct browser *browser, struct pen pen)
 	}
 }
 
-void timeline_draw_ends(const struct axis *axis, struct pen pen, int cursor)
+/* In the first free place from one end of the line, if there is one near it. */
+static void draw_label(struct pen pen, const char *label, int direction)
 {
-	const int width = pen_room(&pen);
+	const int width = pen_width(label);
+
+	for (int inset = 0; inset + width < pen_room(&pen) / 2; inset++) {
+		const int column = direction > 0 ? inset : pen_room(&pen) - width - inset;
+		struct pen place = pen;
+
+		place.x += column - 1;
+		if (pen_is_blank(pen_take(&place, width + 2))) {
+			draw_sign(pen, column, ROLE_FAINT, label);
+			return;
+		}
+	}
+}
+
+void timeline_draw_ends(const struct axis *axis, struct pen pen)
+{
 	g_autofree char *start = axis_label(axis, false);
 	g_autofree char *end = axis_label(axis, true);
 	/* TRANSLATORS: the time at the end of a timeline, and its magnification. */
 	g_autofree char *zoomed = g_strdup_printf(_("%s, zoom %llu"), end, 1ULL << axis->zoom);
-	const char *right = axis->zoom ? zoomed : end;
 
-	if (pen_width(start) + pen_width(right) >= width)
-		return;
-	if (cursor > pen_width(start) && (axis->zoom || axis->first > 1))
-		draw_sign(pen, 0, ROLE_FAINT, start);
-	if (cursor < width - pen_width(right) - 1)
-		draw_sign(pen, width - pen_width(right), ROLE_FAINT, right);
+	if (axis->zoom || axis->first > 1)
+		draw_label(pen, start, 1);
+	draw_label(pen, axis->zoom ? zoomed : end, -1);
 }
 
 void timeline_draw(struct browser *browser, struct rect area)
@@ -127,7 +139,7 @@ void timeline_draw(struct browser *browser, struct rect area)
 	const struct pen signs = pen_at(area, 1);
 
 	draw_density(axis, pen_at(area, 0), cursor);
-	timeline_draw_ends(axis, signs, cursor);
 	draw_signs(browser, signs);
 	draw_sign(signs, cursor, ROLE_ACCENT, "▲");
+	timeline_draw_ends(axis, signs);
 }

@@ -12,5 +12,5 @@ void timeline_update(struct browser *browser);
 
 void timeline_draw(struct browser *browser, struct rect area);
 
-/* Labels both ends of @axis on the pen's line, except the one that would hide column @cursor. */
-void timeline_draw_ends(const struct axis *axis, struct pen pen, int cursor);
+/* Labels both ends of @axis on the pen's line, around what is there already. */
+void timeline_draw_ends(const struct axis *axis, struct pen pen);

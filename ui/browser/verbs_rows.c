@@ -144,14 +144,6 @@ static bool is_sortable(const struct column *column)
 	return column->title && *column->title;
 }
 
-static bool is_in_sight(const struct view *view, const struct column *column)
-{
-	const struct column *columns = view->listing.report->type->columns;
-
-	return view->type->draw || view->grid.no_headings ||
-	       view->grid.headings[column - columns].width;
-}
-
 /* NULL after the last. */
 static const struct column *next_column(const struct view *view)
 {
@@ -160,7 +152,7 @@ static const struct column *next_column(const struct view *view)
 		view->listing.sorting ? view->listing.sorting + 1 : type->columns;
 
 	for (; column < type->columns + type->column_count; column++)
-		if (is_sortable(column) && is_in_sight(view, column))
+		if (is_sortable(column))
 			return column;
 	return NULL;
 }

@@ -224,23 +224,22 @@ static char *compose_position(const struct view *view)
 				text_count(count).text);
 	if (grid->scrolled)
 		g_string_append(note, grid->cut_right ? " ←→" : " ←");
+	else if (grid->cut_right && view == view->browser->trail.view)
+		g_string_append(note, " →");
 	return g_strchug(g_string_free(note, FALSE));
 }
 
 /* Draws at the top of @area if it has no rows, and else takes lines off its bottom. */
 static void draw_note(const char *note, struct rect *area, bool has_rows)
 {
+	const int width = area->width - GUTTER_WIDTH - 1;
 	g_autofree char *escaped = text_escape(note);
-	g_autoptr(GPtrArray) wrapped = pen_wrap(escaped, area->width - GUTTER_WIDTH - 1);
+	g_autoptr(GPtrArray) wrapped = pen_wrap(escaped, width);
 	const int room = MIN(NOTE_LINES_MAX, area->height / 6);
 	const struct rect lines = has_rows ? rect_cut(area, -MIN((int)wrapped->len, room)) : *area;
 
-	for (guint i = 0; i < wrapped->len; i++) {
-		struct pen pen = pen_at(lines, i);
-
-		pen.x += GUTTER_WIDTH;
-		pen_text(&pen, theme(has_rows ? ROLE_FAINT : ROLE_PLAIN), wrapped->pdata[i]);
-	}
+	draw_prose((struct rect){ lines.x + GUTTER_WIDTH, lines.y, width, lines.height },
+		   theme(has_rows ? ROLE_FAINT : ROLE_PLAIN), escaped);
 }
 
 static const char *view_note(const struct view *view)

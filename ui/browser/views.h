@@ -13,6 +13,9 @@ struct view *tasks_view_new(struct browser *browser);
 struct view *maps_pane_new(struct browser *browser);
 struct view *events_pane_new(struct browser *browser);
 
+/* The address that an event is about: where a sample fell or a map starts. False if none. */
+bool event_address(const struct model *model, event_id event, uint64_t *address);
+
 /* Has the maps pane select the map at @address, once it has caught up with the cursor. */
 void maps_pane_show(struct view *view, uint64_t address);
 uint64_t maps_pane_address(const struct view *view);
