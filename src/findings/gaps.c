@@ -149,8 +149,9 @@ static bool is_in_kernel(const struct suspect *suspect)
 {
 	const struct location *location = suspect->location;
 
-	return location->address >> 63 ||
-	       locate_address(suspect->model, 0, suspect->event, location->address).piece.map;
+	if (location->address > UINT32_MAX)
+		return location->address >> 63;
+	return locate_address(suspect->model, 0, suspect->event, location->address).piece.map;
 }
 
 static struct gap missing_code(const struct suspect *suspect)

@@ -100,7 +100,7 @@ static const struct kind kinds[FINDING_KINDS] = {
 	[FINDING_SKID] = {
 		"mode-mismatch", URGENCY_NOTE, N_("address of another mode"),
 		N_("The addresses do not fit their CPU mode, as when a sample is taken while "
-		   "the kernel is being entered or left."),
+		   "the kernel is being entered or left, or in a page that it lends to programs."),
 		NULL,
 	},
 	[FINDING_NO_KERNEL_MAP] = {

@@ -87,7 +87,9 @@ static uint64_t count_fixups(const struct model *model, const struct group *grou
 static void note_group(const struct model *model, struct model *perf, const struct group *group,
 		       struct tolls *tolls)
 {
-	if (group->origin == GROUP_EXEC && group->born <= model_totals(perf)->events)
+	/* What perf has at a process's last exec includes all that it kept at the earlier ones. */
+	if (group->origin == GROUP_EXEC && group->born <= model_totals(perf)->events &&
+	    model_group(model, model_task_phase(model, group->task, UINT32_MAX)->group) == group)
 		count_at(tolls, FINDING_PERF_LEFTOVERS, group->born, group->task,
 			 model_piece_count(perf, model_event_phase(perf, group->born)->group,
 					   group->born));

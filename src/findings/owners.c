@@ -15,7 +15,7 @@ enum state {
 	STATE_SOUND,
 	STATE_REFUSED,
 	STATE_GENERATED,
-	STATE_COVERING, /* generated, or so it seems, where a file's code was */
+	STATE_COVERING, /* generated, unless it is a copy of the code that it covers */
 };
 
 /* A map that perf inject --jit made, and that lies under its own region. */
@@ -32,6 +32,7 @@ struct owners {
 	bool is_local;
 	bool is_injected;
 	GTree *graves;
+	GHashTable *covered; /* by the map that covers it */
 };
 
 static int compare_graves(gconstpointer first, gconstpointer second, G_GNUC_UNUSED void *data)
@@ -53,6 +54,7 @@ struct owners *owners_new(struct model *model, struct symbols *symbols)
 	owners->symbols = symbols;
 	owners->states = g_new0(uint8_t, (size_t)model_totals(model)->maps + 1);
 	owners->is_local = scene_place(&scene) == MADE_HERE;
+	owners->covered = g_hash_table_new(NULL, NULL);
 	owners->graves = g_tree_new_full(compare_graves, NULL, g_free, NULL);
 	for (file_id file = 1; file <= model_totals(model)->files; file++)
 		owners->is_injected |= model_file(model, file)->kind == FILE_JITTED;
@@ -61,6 +63,7 @@ struct owners *owners_new(struct model *model, struct symbols *symbols)
 
 void owners_free(struct owners *owners)
 {
+	g_hash_table_unref(owners->covered);
 	g_tree_unref(owners->graves);
 	g_free(owners->states);
 	g_free(owners);
@@ -115,25 +118,12 @@ static const struct grave *find_grave(const struct owners *owners, map_id map, u
 										      : NULL;
 }
 
-/* Spares most JIT code a look into the past. */
-static bool may_cover_code(const struct model *model, map_id map)
-{
-	if (model_totals(model)->sees_unmaps)
-		return true;
-	for (int step = 0; map && step < VICTIM_STEPS; step++) {
-		map = model_map(model, map)->victim;
-		if (map_is_code(model, map) && file_of(model, map)->kind == FILE_REGULAR)
-			return true;
-	}
-	return false;
-}
-
 static enum state find_state(const struct owners *owners, map_id map)
 {
 	const enum file_kind kind = file_of(owners->model, map)->kind;
 
 	if (symbols_may_be_jit(owners->symbols, owners->model, map))
-		return may_cover_code(owners->model, map) ? STATE_COVERING : STATE_GENERATED;
+		return STATE_COVERING;
 	if (kind != FILE_REGULAR && kind != FILE_JITTED)
 		return STATE_SOUND;
 	return verdict_accepts(symbols_judge_map(owners->symbols, owners->model, map)->verdict)
@@ -170,13 +160,17 @@ static void diagnose_file(const struct owners *owners, map_id map, struct strike
 
 static bool diagnose_covering(const struct owners *owners, map_id map, struct strike *strike)
 {
-	const struct piece covered = history_covered_code(owners->model, map, strike->address);
+	void *const key = GUINT_TO_POINTER(map);
+	const map_id covered =
+		GPOINTER_TO_UINT(g_hash_table_lookup(owners->covered, key))
+			?: history_covered_code(owners->model, map, strike->address).map;
 
-	if (!covered.map) {
+	if (!covered) {
 		owners->states[map] = STATE_GENERATED;
 		return false;
 	}
-	blame(owners, strike, FINDING_COVERED_CODE, covered.map);
+	g_hash_table_insert(owners->covered, key, GUINT_TO_POINTER(covered));
+	blame(owners, strike, FINDING_COVERED_CODE, covered);
 	strike->proof = model_map(owners->model, map)->event;
 	return true;
 }

@@ -10,7 +10,7 @@ struct owners *owners_new(struct model *model, struct symbols *symbols);
 void owners_free(struct owners *owners);
 
 /* To be told of every event that makes a map, in order. */
-void owners_note_map(struct owners *owners, map_id map);
+void owners_note_map(struct owners *owners, map_id id);
 
 /* Whether no address in @map can be in trouble. Fit for millions of calls. */
 bool owners_are_sound(struct owners *owners, map_id map);

@@ -57,16 +57,19 @@ static void pile(GHashTable *heaps, const void *key, const struct heap *more)
 {
 	struct heap *heap = g_hash_table_lookup(heaps, key);
 
-	if (heap)
-		heap->count += more->count;
-	else
+	if (!heap) {
 		g_hash_table_insert(heaps, (void *)key, g_memdup2(more, sizeof *more));
+		return;
+	}
+	heap->count += more->count;
+	heap->last = more->last;
 }
 
 void tolls_count(struct tolls *tolls, const struct strike *strike, task_id task, uint64_t count)
 {
 	struct entry *entry = &tolls->entries[strike->kind];
-	const struct heap heap = { *strike, model_task(tolls->model, task)->leader, count };
+	const struct heap heap = { *strike, model_task(tolls->model, task)->leader, strike->event,
+				   count };
 
 	if (!entry->by_attr) {
 		entry->by_attr = g_new0(struct hits, MAX(tolls->attr_count, 1));

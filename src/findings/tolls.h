@@ -28,6 +28,7 @@ struct strike {
 struct heap {
 	struct strike first;
 	task_id process; /* of that one */
+	event_id last;
 	uint64_t count;
 };
 

@@ -225,6 +225,19 @@ static void write_message(const struct draft *draft)
 	}
 }
 
+static unsigned runtimes_of(const struct draft *draft)
+{
+	unsigned runtimes = 0;
+
+	for (unsigned i = 0; i < draft->processes->len; i++) {
+		const struct heap *heap = draft->processes->pdata[i];
+		const group_id group = model_event_phase(draft->model, heap->first.event)->group;
+
+		runtimes |= survey_traits(draft->survey, group)->runtimes;
+	}
+	return runtimes;
+}
+
 static void say_runtime_flags(const struct draft *draft)
 {
 	static const struct {
@@ -239,14 +252,8 @@ static void say_runtime_flags(const struct draft *draft)
 		{ RUNTIME_DOTNET, N_("Run .NET with DOTNET_PerfMapEnabled=1.") },
 		{ RUNTIME_PYTHON, N_("Run Python 3.12 or later with -X perf.") },
 	};
-	unsigned runtimes = 0;
+	const unsigned runtimes = runtimes_of(draft);
 
-	for (unsigned i = 0; i < draft->processes->len; i++) {
-		const struct heap *heap = draft->processes->pdata[i];
-		const group_id group = model_event_phase(draft->model, heap->first.event)->group;
-
-		runtimes |= survey_traits(draft->survey, group)->runtimes;
-	}
 	for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
 		if (runtimes & flags[i].runtime)
 			say(draft, "%s", _(flags[i].advice));
@@ -259,6 +266,8 @@ static void write_remedy(const struct draft *draft)
 	if (draft->finding->kind == FINDING_JIT_NO_SYMBOLS)
 		say_runtime_flags(draft);
 	say(draft, "%s", _(kind_get(draft->finding->kind)->remedy));
+	if (draft->finding->kind == FINDING_BROKEN_UNWIND && runtimes_of(draft) & RUNTIME_JVM)
+		say(draft, "%s", _("Run java with -XX:+PreserveFramePointer."));
 }
 
 static char *write_with(struct draft *draft, void (*write)(const struct draft *))
@@ -276,7 +285,7 @@ static GArray *list_shares(const struct draft *draft)
 		const struct heap *heap = draft->processes->pdata[i];
 		const struct task *process = model_task(draft->model, heap->process);
 		/* A note's event may be a fork, which precedes the name. */
-		const event_id named = draft->toll->samples ? heap->first.event : UINT32_MAX;
+		const event_id named = draft->toll->samples ? heap->last : UINT32_MAX;
 		const struct finding_share share = {
 			heap->process ? process->pid : -1,
 			model_task_phase(draft->model, heap->process, named)->comm,

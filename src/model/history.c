@@ -3,6 +3,11 @@
 #include "model/history.h"
 #include "model/store.h"
 
+enum {
+	/* A copy of code is made writable and then executable, and each of those is a map. */
+	COPY_STEPS_MAX = 6,
+};
+
 static void close_tenure(GArray *tenures, event_id until, enum tenure_end end)
 {
 	struct tenure *last =
@@ -62,8 +67,8 @@ static struct piece owner_before(struct model *model, map_id id, uint64_t addres
 			    address);
 }
 
-/* The file's code that a traced munmap took from @address, just before @id was made there. */
-static struct piece code_just_unmapped(struct model *model, map_id id, uint64_t address)
+/* The hole that a traced munmap made just before @id filled it; 0 if there is none. */
+static map_id hole_just_filled(const struct model *model, map_id id)
 {
 	enum {
 		CHANGES_BETWEEN = 4
@@ -75,9 +80,26 @@ static struct piece code_just_unmapped(struct model *model, map_id id, uint64_t 
 
 		if (hole->cause == MAP_UNMAPPED && hole->start == map_at(model, id)->start &&
 		    hole->end == map_at(model, id)->end && model_map_group(model, earlier) == group)
-			return owner_before(model, earlier, address);
+			return earlier;
 	}
-	return (struct piece){ 0 };
+	return 0;
+}
+
+static bool is_file_code(const struct model *model, const struct map *map)
+{
+	return file_at(model, map->file)->kind == FILE_REGULAR && (map->perms & PERM_EXEC);
+}
+
+/* Each map knows one of its victims. Following those spares JIT code a look into the past. */
+static bool may_cover_code(const struct model *model, map_id id)
+{
+	for (int step = 0; id && step < COPY_STEPS_MAX; step++) {
+		id = map_at(model, id)->victim
+			     ?: map_at(model, hole_just_filled(model, id))->victim;
+		if (id && is_file_code(model, map_at(model, id)))
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -88,21 +110,15 @@ static bool is_copy_of(const struct model *model, const struct map *copy, const 
 {
 	const struct map *original = map_at(model, code->map);
 
-	return file_at(model, original->file)->kind == FILE_REGULAR &&
-	       (original->perms & PERM_EXEC) && original->start <= copy->start &&
+	return is_file_code(model, original) && original->start <= copy->start &&
 	       copy->end <= original->end;
 }
 
 struct piece history_covered_code(struct model *model, map_id id, uint64_t address)
 {
-	/* The copy is made writable and then executable, and each of those is a map. */
-	enum {
-		STEPS_MAX = 6
-	};
-
-	if (!(map_at(model, id)->perms & PERM_EXEC))
+	if (!(map_at(model, id)->perms & PERM_EXEC) || !may_cover_code(model, id))
 		return (struct piece){ 0 };
-	for (int step = 0; step < STEPS_MAX; step++) {
+	for (int step = 0; step < COPY_STEPS_MAX; step++) {
 		const struct map *map = map_at(model, id);
 
 		if (file_at(model, map->file)->kind != FILE_ANONYMOUS ||
@@ -111,9 +127,10 @@ struct piece history_covered_code(struct model *model, map_id id, uint64_t addre
 
 		struct piece before =
 			map->victims ? owner_before(model, id, address) : (struct piece){ 0 };
+		const map_id hole = before.map ? 0 : hole_just_filled(model, id);
 
-		if (!before.map)
-			before = code_just_unmapped(model, id, address);
+		if (hole)
+			before = owner_before(model, hole, address);
 		if (!before.map)
 			break;
 		if (is_copy_of(model, map_at(model, id), &before))

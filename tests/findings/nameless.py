@@ -3,7 +3,7 @@
 import shutil
 import socket
 
-from harness import PERF_RECORD
+from harness import PERF_RECORD, TRACEPOINTS
 from perfdata import HOSTNAME, PerfData
 from scenes import APP, LIBC, Scene, started
 
@@ -49,6 +49,11 @@ class Files(Scene):
         found = self.only_warning(recording, "covered-code")
         self.assertEqual(found["samples"], len(self.samples_in(recording, "//anon")))
         self.assertIn(str(plugin), found["message"])
+
+    def test_covered_code_is_found_through_a_traced_munmap_too(self):
+        recording = self.record(self.troubles(), "swap", self.plugin(), options=("-d",),
+                                events=f"cpu-clock:u,{TRACEPOINTS}")
+        self.only_warning(recording, "covered-code")
 
 
 class Generated(Scene):

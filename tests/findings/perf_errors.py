@@ -42,6 +42,12 @@ class PerfErrors(Scene):
         data.sample(100, APP + 0x2000)
         self.assertEqual(self.warnings(self.saved(data))["perf-wrong-file"]["samples"], 1)
 
+    def test_a_leftover_counts_once_however_many_execs_it_outlives(self):
+        data = started()
+        for _ in range(3):
+            data.comm(100, "next", is_exec=True)
+        self.assertIn("keeps 3 maps", self.note(self.saved(data), "perf-leftover-maps")["message"])
+
     def test_code_moved_onto_a_dead_library(self):
         plugin = self.plugin()
         recording = self.record(self.troubles(), "move-onto", plugin,

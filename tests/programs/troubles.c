@@ -11,6 +11,7 @@
 #include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,15 +152,27 @@ static void zombie(void)
 	pthread_exit(NULL);
 }
 
-static void cover(void)
+static void replace_text(bool unmaps)
 {
 	spinner *code;
 	char *copy = map(NULL, page, DATA, MAP_PRIVATE);
 
 	load_plugin(&code);
 	memcpy(copy, (void *)code, page);
+	if (unmaps)
+		munmap((void *)code, page);
 	run(emit(map((void *)code, page, DATA, MAP_PRIVATE | MAP_FIXED), copy));
 	_exit(0);
+}
+
+static void cover(void)
+{
+	replace_text(false);
+}
+
+static void swap(void)
+{
+	replace_text(true);
 }
 
 static void move_to(spinner *code, void *place)
@@ -309,7 +322,7 @@ int main(int argc, char **argv)
 		{ "zombie", zombie },   { "cover", cover }, { "move", move },
 		{ "jit", jit },         { "grow", grow },   { "move-onto", move_onto_plugin },
 		{ "resize", resize },   { "probe", probe }, { "derail", derail },
-		{ "prefork", prefork },
+		{ "prefork", prefork }, { "swap", swap },
 	};
 
 	page = (size_t)getpagesize();
