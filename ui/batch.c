@@ -12,6 +12,14 @@ static void let_pass(int signal_number G_GNUC_UNUSED)
 {
 }
 
+static void print_warnings(const struct recording *recording, unsigned first)
+{
+	const GPtrArray *warnings = recording_warnings(recording);
+
+	for (unsigned i = first; i < warnings->len; i++)
+		message_print(_("warning: %s"), (const char *)warnings->pdata[i]);
+}
+
 enum exit_status batch_load(struct session *session, const struct options *options)
 {
 	const struct recording *recording = session_recording(session);
@@ -32,13 +40,11 @@ enum exit_status batch_load(struct session *session, const struct options *optio
 		session_set_progress(session, message_progress());
 
 	const bool loaded = session_load(session, &error);
-	const GPtrArray *warnings = recording_warnings(recording);
 
 	if (is_piped)
 		sigaction(SIGINT, &earlier, NULL);
 	message_end_progress();
-	for (unsigned i = 0; i < warnings->len; i++)
-		message_print(_("warning: %s"), (const char *)warnings->pdata[i]);
+	print_warnings(recording, 0);
 	return loaded ? EXIT_ANSWERED : message_fail(error);
 }
 
@@ -63,6 +69,8 @@ static bool print_report(struct report *report, bool json, bool is_first, GError
 enum exit_status batch_run(struct session *session, const struct options *options)
 {
 	const struct script *script = &options->script;
+	struct recording *recording = session_recording(session);
+	const unsigned warned = recording_warnings(recording)->len;
 	unsigned reports = 0;
 
 	session_set_progress(session, message_progress());
@@ -86,5 +94,8 @@ enum exit_status batch_run(struct session *session, const struct options *option
 		if (report && !print_report(report, options->json, !reports++, &error))
 			return message_fail(error);
 	}
+	/* The file may have changed under the commands. */
+	recording_advance(recording);
+	print_warnings(recording, warned);
 	return EXIT_ANSWERED;
 }

@@ -189,6 +189,7 @@ struct model_totals {
 	uint64_t records_lost;
 	bool sees_unmaps;    /* munmap is traced, and these rules apply it */
 	bool sees_remaps;    /* and mremap */
+	bool skips_calls;    /* some tracepoints were sampled, and not recorded in full */
 	bool sees_data_maps; /* recorded with -d */
 	bool has_closing_snapshot;
 };

@@ -118,6 +118,7 @@ void syscalls_learn_attrs(struct model *model)
 			&g_array_index(syscalls->tracepoints, struct tracepoint, i);
 
 		model->totals.sees_unmaps |= found->is_complete && found->call == CALL_MUNMAP;
+		model->totals.skips_calls |= !found->is_complete && found->call != CALL_NONE;
 		model->totals.sees_remaps |= found->is_complete && found->call == CALL_MREMAP;
 		syscalls->sees_new_tasks |= found->is_complete && found->call == CALL_NEWTASK;
 	}
@@ -480,6 +481,18 @@ static struct pending *pending_of(const struct model *model, task_id task)
 	return call;
 }
 
+/*
+ * perf record -F makes the kernel leave calls out. An exit that stands for itself alone still
+ * belongs to the entry before it; but a mark of madvise may be taken back by a call that was left
+ * out.
+ */
+static bool can_be_trusted(const struct tracepoint *exit, const struct record *sample)
+{
+	return exit->is_complete ||
+	       (exit->call != CALL_MADVISE && attr_samples(sample->attr, PERF_SAMPLE_PERIOD) &&
+		sample->sample.period == 1);
+}
+
 enum event_kind syscalls_replay(struct model *model, task_id task, const struct record *sample)
 {
 	const struct tracepoint *tracepoint = &g_array_index(
@@ -487,7 +500,7 @@ enum event_kind syscalls_replay(struct model *model, task_id task, const struct 
 	uint64_t values[CALL_FIELDS_MAX];
 
 	/* Task 0 is every process outside the recorder's pid namespace. */
-	if (!task || !sample->pid || !tracepoint->is_complete || tracepoint->call == CALL_EXEC ||
+	if (!task || !sample->pid || tracepoint->call == CALL_EXEC ||
 	    !tracepoint_read(tracepoint, sample, values))
 		return EVENT_CALL;
 
@@ -497,7 +510,8 @@ enum event_kind syscalls_replay(struct model *model, task_id task, const struct 
 		struct pending *call = pending_of(model, task);
 
 		if (tracepoint->is_exit && call->call == tracepoint->call &&
-		    call->group == life_at(model, task)->group)
+		    call->group == life_at(model, task)->group &&
+		    can_be_trusted(tracepoint, sample))
 			finish_call(model, task, call, values[0]);
 		forget_call(model, call);
 		if (!tracepoint->is_exit)

@@ -4,7 +4,7 @@
 #include "query/session.h"
 
 /* Every life that "PID", "PID/TID" or a name that it ever had stands for: task_id, by birth. */
-GArray *lookup_tasks(struct session *session, const char *text, GError **error);
+GArray *lookup_tasks(struct session *session, const char *typed, GError **error);
 
 /* Of those, the one that `pid` selects: alive at the cursor, else the latest before, else next. */
 task_id lookup_task(struct session *session, const char *text, GError **error);
@@ -13,7 +13,7 @@ task_id lookup_task(struct session *session, const char *text, GError **error);
 void lookup_select(struct session *session, task_id task);
 
 /* Hex, "symbol[+0xN]" or "file+0xN", in the selected task at the cursor. */
-bool lookup_address(struct session *session, const char *text, uint64_t *out, GError **error);
+bool lookup_address(struct session *session, const char *typed, uint64_t *out, GError **error);
 
 /* "812", "#812" or "1,204". */
 bool lookup_event(struct session *session, const char *text, event_id *out, GError **error);

@@ -192,12 +192,14 @@ static unsigned distance(const char *a, const char *b)
 const char *parse_nearest(const char *text, const char *const *words)
 {
 	const char *nearest = NULL;
-	unsigned least = 2 + MIN(strlen(text), WORD_MAX) / 3;
+	unsigned least = 2 * (2 + MIN(strlen(text), WORD_MAX) / 3);
 
 	for (; *text && *words; words++) {
 		const bool is_start =
 			g_str_has_prefix(*words, text) || g_str_has_prefix(text, *words);
-		const unsigned edits = MIN(distance(text, *words), is_start ? 1 : UINT_MAX);
+		/* In half edits: cutting a word short counts for more than one slip, less than two.
+		 */
+		const unsigned edits = MIN(2 * distance(text, *words), is_start ? 3 : UINT_MAX);
 
 		if (edits < least) {
 			least = edits;

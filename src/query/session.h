@@ -66,7 +66,7 @@ group_id session_group(const struct session *session);
 event_id session_moment(const struct session *session);
 
 /* The same for any task. */
-event_id task_moment(const struct model *model, task_id task, event_id cursor);
+event_id task_moment(const struct model *model, task_id id, event_id cursor);
 
 /* The same thread under other rules, where it may have other lives; 0 if they do not know it. */
 task_id task_counterpart(const struct model *from, task_id task, const struct model *to,

@@ -181,6 +181,20 @@ static void add_group(struct maps *maps, group_id id)
 		g_array_append_val(maps->sections, section);
 }
 
+/* The latest loss of records since the group began, or 0. */
+static event_id loss_within(const struct model *model, group_id group, event_id moment)
+{
+	const GArray *losses = model_losses(model);
+
+	for (unsigned i = losses->len; i--;) {
+		const event_id loss = g_array_index(losses, event_id, i);
+
+		if (loss <= moment)
+			return loss > model_group(model, group)->born ? loss : 0;
+	}
+	return 0;
+}
+
 static struct report *maps_of_task(const struct session *session)
 {
 	struct model *model = session_model(session);
@@ -195,9 +209,15 @@ static struct report *maps_of_task(const struct session *session)
 				    : 0);
 	maps->report.title = g_strdup_printf(_("Maps of %s at #%u: group %u, %s"), label,
 					     maps->moment, session_group(session), size->str);
+
+	const event_id loss = loss_within(model, session_group(session), maps->moment);
+
 	if (task->born > maps->moment)
 		maps->report.note =
 			g_strdup_printf(_("This task is not born until #%u."), task->born);
+	else if (loss)
+		maps->report.note = g_strdup_printf(
+			_("Records were lost before #%u: these maps are doubtful."), loss);
 	else if (!maps->report.row_count)
 		maps->report.note = g_strdup(_("No map is known here."));
 	else if (!task_is_alive(task, maps->moment))

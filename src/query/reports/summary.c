@@ -267,6 +267,9 @@ static void fill_limits(struct row *row, const struct model *model)
 	add_line_if(lines, !totals->sees_remaps,
 		    _("where mremap moved memory, what MADV_DONTFORK kept from a child, or which "
 		      "processes share memory (CLONE_VM)"));
+	add_line_if(lines, totals->skips_calls,
+		    _("the calls that the kernel left out: perf record -F samples tracepoints too, "
+		      "so set the rate as in -e cpu-clock/freq=999/"));
 	add_line_if(lines, totals->records_lost,
 		    _("what the lost records said: owners from before a loss are doubtful"));
 	add_line_if(lines, totals->has_closing_snapshot,
