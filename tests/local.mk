@@ -25,6 +25,13 @@ check_PROGRAMS += tests/unit/tasks tests/unit/fixups tests/unit/random_history
 tests_unit_tasks_SOURCES = tests/unit/tasks.c $(BUILDER)
 tests_unit_fixups_SOURCES = tests/unit/fixups.c $(BUILDER)
 tests_unit_random_history_SOURCES = tests/unit/random_history.c $(BUILDER)
+SCRIPT_TESTS += \
+	tests/commands/moves.py \
+	tests/commands/output.py \
+	tests/commands/processes.py \
+	tests/commands/reports.py \
+	tests/commands/typing_in.py
+EXTRA_DIST += tests/lib/family.py tests/programs/lives.c
 
 # Symbols.
 SCRIPT_TESTS += \
