@@ -58,11 +58,16 @@ def race(ours: Command, peers: Mapping[str, Command]) -> tuple[float, dict[str, 
 
 
 def peak_megabytes(command: Command) -> float:
-    """Anonymous memory, which leaves out the mapped recording. The kernel keeps no peak of that."""
+    """Anonymous memory, which leaves out the mapped recording.
+
+    The kernel keeps no peak of that, so it is polled; a short command runs again and again.
+    """
     kilobytes = 0
-    with start(command) as child, open(f"/proc/{child.pid}/status", "rb", buffering=0) as status:
-        while (fields := os.pread(status.fileno(), 4096, 0).partition(b"RssAnon:")[2]):
-            kilobytes = max(kilobytes, int(fields.split(None, 1)[0]))
+    enough = time.monotonic() + 0.5
+    while time.monotonic() < enough:
+        with start(command) as child, open(f"/proc/{child.pid}/status", "rb", buffering=0) as status:
+            while fields := os.pread(status.fileno(), 4096, 0).partition(b"RssAnon:")[2]:
+                kilobytes = max(kilobytes, int(fields.split(None, 1)[0]))
     return kilobytes * 1024 / 1e6
 
 

@@ -40,7 +40,9 @@ def family_records(data: bytes, ancestor: int) -> Iterator[bytes]:
 
 def scrub_feature(feature: int, section: bytes) -> bytes:
     if feature == BUILD_ID:
-        return b"".join(record for _, record in records(section) if b"/opt/demo/" in record)
+        # By its build-id, a copy of the system's libc or loader would be found on some machines.
+        return b"".join(record for _, record in records(section)
+                        if re.search(rb"/opt/demo/(?!lib/(libc|ld)\.so)", record))
     if feature == OSRELEASE:
         return section[:4] + re.sub(rb"(?s)[^0-9.].*", b"", section[4:]).ljust(len(section) - 4, b"\0")
     return section

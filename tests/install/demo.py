@@ -28,6 +28,16 @@ class Demo(harness.Case):
     def test_the_child_inherits_the_split_program(self):
         self.assertEqual(self.files("replay")[:4], ["bin/game", "//anon", "bin/game", "lib/castle.so"])
 
+    def test_only_its_own_programs_can_be_found_by_build_id(self):
+        known = {row["path"].rpartition("/")[2] for row in self.rows("--demo", "files") if row["build_id"]}
+        self.assertEqual(known, {"shell", "editor", "game", "forest.so", "castle.so"})
+
+    def test_the_commands_of_its_story_answer(self):
+        rows = re.findall(r"^\|.*\| (`.*) \|$", (DEMO / "README.md").read_text(), re.M)
+        self.assertTrue(rows)
+        for row in rows:
+            self.assertTrue(self.rows("--demo", *re.findall("`(.*?)`", row)), row)
+
     def test_names_no_other_path(self):
         paths = re.findall(rb"(?:/[\w.-]{2,}){2,}", (DEMO / "demo.data").read_bytes())
         self.assertEqual({path for path in paths if not path.startswith(b"/opt/demo/")},
