@@ -216,12 +216,15 @@ static void pass(struct sieve *sieve, struct perf_event_header *bytes)
 	if (record.pid <= 0 || record.tid <= 0 ||
 	    (sieve->events->may_repeat && is_repeat(sieve, bytes)) || !follow(sieve, &record))
 		return;
+
+	const struct tracefs_event *tracepoint =
+		record.type == PERF_RECORD_SAMPLE ? events_tracepoint(sieve->events, record.attr) : NULL;
+
+	if (tracepoint)
+		tracefs_scrub(tracepoint, &record);
 	*id_of(bytes) = CLOCK_EVENT_ID + record.attr->index;
 	stream_put_record(sieve->stream, bytes);
-
-	const struct tracefs_event *tracepoint = events_tracepoint(sieve->events, record.attr);
-
-	if (record.type == PERF_RECORD_SAMPLE && tracepoint && tracepoint->call != CALL_OTHER)
+	if (tracepoint && tracepoint->call != CALL_OTHER)
 		follow_call(sieve, &record, tracepoint);
 }
 

@@ -66,6 +66,25 @@ static void find_values(struct tracefs_event *tracepoint, const struct tep_event
 		tracepoint->fields[i] = field;
 }
 
+static void remove_fields(struct ranges *padding, const struct tep_format_field *field)
+{
+	for (; field; field = field->next) {
+		const uint64_t start = (uint64_t)field->offset;
+
+		/* What a dynamic field points to lies further on. */
+		ranges_remove(padding, (struct range){ start, field->flags & TEP_FIELD_IS_DYNAMIC
+								      ? UINT64_MAX
+								      : start + (uint64_t)field->size });
+	}
+}
+
+static void find_padding(struct ranges *padding, const struct tep_event *event)
+{
+	ranges_add(padding, (struct range){ 0, UINT16_MAX });
+	remove_fields(padding, event->format.common_fields);
+	remove_fields(padding, event->format.fields);
+}
+
 static bool load(struct loader *loader, const char *system, const char *name,
 		 struct tracefs_event tracepoint)
 {
@@ -79,6 +98,7 @@ static bool load(struct loader *loader, const char *system, const char *name,
 	tracepoint.name = g_strconcat(system, ":", name, NULL);
 	tracepoint.config = (uint64_t)event->id;
 	find_values(&tracepoint, event);
+	find_padding(&tracepoint.padding, event);
 	g_array_append_val(loader->tracepoints->list, tracepoint);
 	encode_text_file(&loader->formats, format);
 	loader->format_count++;
@@ -145,9 +165,12 @@ static bool load_all(struct loader *loader, struct encoder *out)
 	return true;
 }
 
-static void clear_tracepoint(void *tracepoint)
+static void clear_tracepoint(void *data)
 {
-	g_free(((struct tracefs_event *)tracepoint)->name);
+	struct tracefs_event *tracepoint = data;
+
+	g_free(tracepoint->name);
+	ranges_clear(&tracepoint->padding);
 }
 
 struct tracefs *tracefs_load(void)
@@ -182,6 +205,17 @@ void tracefs_free(struct tracefs *tracepoints)
 	g_bytes_unref(tracepoints->tracing_data);
 	tep_free(tracepoints->formats);
 	g_free(tracepoints);
+}
+
+void tracefs_scrub(const struct tracefs_event *tracepoint, const struct record *sample)
+{
+	struct sample_extras extras;
+
+	sample_parse_extras(sample, &extras);
+	for (struct range gap, rest = { 0, cursor_left(&extras.raw) };
+	     !range_is_empty(gap = ranges_first_within(&tracepoint->padding, rest));
+	     rest.start = gap.end)
+		memset((uint8_t *)extras.raw.at + gap.start, 0, gap.end - gap.start);
 }
 
 void tracefs_read_values(const struct tracefs_event *tracepoint, const struct record *sample,

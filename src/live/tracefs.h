@@ -1,6 +1,7 @@
 /* The tracepoints that make a replay exact, as tracefs describes them. */
 #pragma once
 
+#include "live/ranges.h"
 #include "perfdata/record.h"
 
 enum call_kind {
@@ -21,6 +22,7 @@ struct tracefs_event {
 	enum call_kind call;
 	bool is_entry;
 	struct tep_format_field *fields[CALL_VALUES];
+	struct ranges padding; /* the offsets in its data that belong to no field */
 };
 
 struct tracefs {
@@ -32,6 +34,12 @@ struct tracefs {
 /* NULL if tracefs is out of reach or lacks the system calls. Mounts nothing that others can see. */
 struct tracefs *tracefs_load(void);
 void tracefs_free(struct tracefs *tracepoints);
+
+/*
+ * Zeroes the padding in the bytes that @sample was parsed from. The kernel leaves there what the
+ * CPU's previous tracepoint had, such as the start of a stranger's name.
+ */
+void tracefs_scrub(const struct tracefs_event *tracepoint, const struct record *sample);
 
 /* An entry's first arguments, or an exit's result. What @sample lacks is 0. */
 void tracefs_read_values(const struct tracefs_event *tracepoint, const struct record *sample,
