@@ -63,6 +63,8 @@ EXTRA_DIST += doc/findings.md tests/lib/scenes.py tests/programs/troubles.c
 
 # Live capture.
 check_PROGRAMS += tests/unit/doubts
+SCRIPT_TESTS += tests/live/attach.py tests/live/commands.py tests/live/saving.py
+EXTRA_DIST += tests/lib/watching.py tests/programs/patient.c tests/programs/restless.c
 
 # The browser.
 EXTRA_DIST += tests/lib/terminal.py

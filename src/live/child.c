@@ -172,7 +172,8 @@ static void end_family(int32_t pid)
 		poll(&(struct pollfd){ g_array_index(fds, int, i), POLLIN, 0 }, 1,
 		     (int)MAX(0, deadline_ms - g_get_monotonic_time() / 1000));
 	signal_all(fds, SIGKILL);
-	/* If it leads a process group, its orphans are in there. Its pid is ours until it is reaped. */
+	/* If it leads a process group, its orphans are in there. Its pid is ours until it is
+	 * reaped. */
 	kill(-pid, SIGTERM);
 	for (unsigned i = 0; i < fds->len; i++)
 		close(g_array_index(fds, int, i));

@@ -218,7 +218,8 @@ static void pass(struct sieve *sieve, struct perf_event_header *bytes)
 		return;
 
 	const struct tracefs_event *tracepoint =
-		record.type == PERF_RECORD_SAMPLE ? events_tracepoint(sieve->events, record.attr) : NULL;
+		record.type == PERF_RECORD_SAMPLE ? events_tracepoint(sieve->events, record.attr)
+						  : NULL;
 
 	if (tracepoint)
 		tracefs_scrub(tracepoint, &record);

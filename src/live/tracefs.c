@@ -72,9 +72,10 @@ static void remove_fields(struct ranges *padding, const struct tep_format_field 
 		const uint64_t start = (uint64_t)field->offset;
 
 		/* What a dynamic field points to lies further on. */
-		ranges_remove(padding, (struct range){ start, field->flags & TEP_FIELD_IS_DYNAMIC
-								      ? UINT64_MAX
-								      : start + (uint64_t)field->size });
+		ranges_remove(padding,
+			      (struct range){ start, field->flags & TEP_FIELD_IS_DYNAMIC
+							     ? UINT64_MAX
+							     : start + (uint64_t)field->size });
 	}
 }
 
