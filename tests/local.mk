@@ -19,6 +19,18 @@ BUILDER = tests/unit/builder.c tests/unit/builder.h
 check_PROGRAMS += tests/unit/cursor tests/unit/record tests/unit/order tests/unit/damage
 tests_unit_damage_SOURCES = tests/unit/damage.c $(BUILDER)
 tests_unit_order_SOURCES = tests/unit/order.c $(BUILDER)
+SCRIPT_TESTS += tests/formats/recorded.py tests/formats/constructed.py tests/formats/damage.py
+EXTRA_DIST += tests/lib/reading.py tests/programs/churn.c doc/formats.md
+
+# Built by tests/fuzz/run, with clang.
+EXTRA_PROGRAMS = tests/fuzz/reader tests/fuzz/commands
+FUZZ = tests/fuzz/fuzz.c tests/fuzz/fuzz.h
+tests_fuzz_reader_SOURCES = tests/fuzz/reader.c $(FUZZ)
+tests_fuzz_reader_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_commands_SOURCES = tests/fuzz/commands.c $(FUZZ)
+tests_fuzz_commands_LDFLAGS = -fsanitize=fuzzer
+EXTRA_DIST += tests/fuzz/run tests/fuzz/seeds.py
+CLEANFILES += $(EXTRA_PROGRAMS)
 
 # The model and the commands.
 check_PROGRAMS += tests/unit/tasks tests/unit/fixups tests/unit/random_history
@@ -32,6 +44,8 @@ SCRIPT_TESTS += \
 	tests/commands/reports.py \
 	tests/commands/typing_in.py
 EXTRA_DIST += tests/lib/family.py tests/programs/lives.c
+SCRIPT_TESTS += tests/model/kernel.py tests/model/perf.py tests/model/stories.py
+EXTRA_DIST += doc/model.md
 
 # Symbols.
 SCRIPT_TESTS += \

@@ -17,6 +17,14 @@ bool bounds_allow_attrs(uint64_t count, GError **error)
 		    LIMIT_ATTRS);
 }
 
+bool bounds_allow_density(uint64_t events, uint64_t given, GError **error)
+{
+	return events < LIMIT_EVENTS_PER_BYTE_FROM || events / LIMIT_EVENTS_PER_BYTE <= given ||
+	       fail(error, ERROR_INPUT,
+		    _("it decompresses to more than %d events a byte, which is the limit"),
+		    LIMIT_EVENTS_PER_BYTE);
+}
+
 bool bounds_allow_spool(uint64_t size, uint64_t given, GError **error)
 {
 	if (size >> 30 >= LIMIT_SPOOL_GIB)

@@ -185,8 +185,7 @@ struct input *input_open(const char *path, GError **error)
 
 static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
 {
-	struct input *input = data;
-	const struct input_source *source = input->source;
+	const struct input_source *source = data;
 	struct pollfd fds[] = { { source->fd, POLLIN, 0 }, { source->stop_fd, POLLIN, 0 } };
 	ssize_t size;
 
@@ -199,8 +198,6 @@ static la_ssize_t read_block(struct archive *archive, void *data, const void **b
 	} while (size < 0 && (errno == EINTR || errno == EAGAIN));
 	if (size < 0)
 		archive_set_error(archive, errno, "%s", g_strerror(errno));
-	else
-		input->given += size;
 	return size;
 }
 
@@ -221,7 +218,7 @@ static int open_archive(struct input *input)
 	archive_read_support_format_raw(source->archive);
 	archive_read_support_format_empty(source->archive);
 
-	const int status = archive_read_open(source->archive, input, NULL, read_block, NULL);
+	const int status = archive_read_open(source->archive, source, NULL, read_block, NULL);
 
 	input->wrapped = archive_filter_count(source->archive) > 1;
 	return status == ARCHIVE_OK ? archive_read_next_header(source->archive, &entry) : status;
@@ -260,11 +257,12 @@ bool input_read_more(struct input *input, int stop_fd, GError **error)
 		const char *reason = archive_error_string(source->archive);
 
 		if (status != ARCHIVE_EOF)
-			input->damage =
-				g_strdup(reason ? reason : _("the compressed data is damaged"));
+			input->damage = g_strdup(
+				reason ? reason : _("the compressed data is damaged or cut short"));
 		close_source(input);
 		return true;
 	}
+	input->given = archive_filter_bytes(source->archive, -1) + (input->wrapped ? 0 : size);
 	if (keep_block(input, block, size, error))
 		return true;
 	close_source(input);

@@ -27,7 +27,8 @@ struct scanner {
 	struct attr_map attrs;
 	struct sorter *sorter;
 	struct inflater *inflater;
-	uint64_t offset; /* of the record in hand, or of the compressed one around it */
+	uint64_t offset;     /* of the record in hand, or of the compressed one around it */
+	size_t payload_size; /* of the last compressed record */
 	uint64_t reported_offset;
 	uint64_t records;
 	bool seen_time;
@@ -187,15 +188,22 @@ static bool take_more_ids(struct scanner *scanner, struct cursor body)
 
 static bool scan(struct scanner *scanner, struct cursor *bytes, bool inflated, GError **error);
 
+/* At most this much input has made all the records so far. */
+static uint64_t bytes_given(const struct scanner *scanner)
+{
+	return scanner->given_before +
+	       MIN(scanner->input->given, scanner->offset + scanner->payload_size);
+}
+
 static bool take_compressed(struct scanner *scanner, struct cursor payload, GError **error)
 {
-	const uint64_t given = scanner->given_before + scanner->input->given;
-
+	scanner->payload_size = cursor_left(&payload);
 	scanner->options.compressed = scanner->state->source.compressed = true;
 	for (bool more = true; more;) {
 		struct cursor *bytes = NULL;
 
-		switch (inflater_step(scanner->inflater, &payload, given, &bytes, error)) {
+		switch (inflater_step(scanner->inflater, &payload, bytes_given(scanner), &bytes,
+				      error)) {
 		case INFLATE_FAILED:
 			return false;
 		case INFLATE_DAMAGED:
@@ -335,7 +343,8 @@ static bool pause_scanning(struct scanner *scanner, GError **error)
 
 	for (size_t type = 0; type < G_N_ELEMENTS(scanner->state->type_counts); type++)
 		events += scanner->state->type_counts[type];
-	if (!bounds_allow_events(events, error))
+	if (!bounds_allow_events(events, error) ||
+	    !bounds_allow_density(scanner->records, bytes_given(scanner), error))
 		return false;
 	count_bytes_read(scanner);
 	outbox_send(scanner->outbox);
