@@ -1,7 +1,9 @@
 #include "config.h"
 
 #include <event-parse.h>
+#include <stdio.h>
 
+#include "perfdata/bounds.h"
 #include "perfdata/tracing.h"
 
 static bool skip_marker(struct cursor *cur, const char *marker, size_t size)
@@ -18,15 +20,39 @@ static struct span take_file(struct cursor *cur)
 	return cursor_text(cur, size);
 }
 
-static void add_format(struct tep_handle *formats, const char *system, struct span format)
+/* Only the event's own numbers: no arrays, and not the fields that all events have. */
+static void append_fields(GString *out, const char *format)
 {
-	/* Only the fields matter. The rest is a small language, which strangers should not feed. */
-	g_autoptr(GString) text = g_string_new_len(format.text, (gssize)format.length);
-	const char *printing = strstr(text->str, "\nprint fmt:");
+	g_autoptr(GRegex) field = g_regex_new("^\\tfield:[^;[\\n]* (?!common_)(\\w++);"
+					      "\\t(offset:\\d{1,5};\\tsize:[1248];)",
+					      G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
 
-	if (!printing)
+	for (g_regex_match(field, format, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *line =
+			g_match_info_expand_references(match, "\tfield:long \\1;\t\\2\n", NULL);
+
+		g_string_append(out, line);
+	}
+}
+
+/* libtraceevent trusts its input, so it gets a format of our own making with the same fields. */
+static void add_format(struct tep_handle *formats, const char *system, struct span recorded)
+{
+	g_autofree char *format = g_strndup(recorded.text, recorded.length);
+	g_autoptr(GString) text = g_string_new(NULL);
+	char name[256];
+	char id[10];
+
+	if (tep_get_events_count(formats) >= LIMIT_ATTRS ||
+	    sscanf(format, "name: %255[A-Za-z0-9_] ID: %9[0-9]", name, id) != 2)
 		return;
-	g_string_truncate(text, printing - text->str);
+	g_string_printf(
+		text,
+		"name: %s\nID: %s\nformat:\n\tfield:short common_type;\toffset:0;\tsize:2;\n\n",
+		name, id);
+	append_fields(text, format);
 	g_string_append(text, "\nprint fmt: \"\"\n");
 	tep_parse_event(formats, text->str, text->len, system);
 }

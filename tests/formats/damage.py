@@ -15,7 +15,7 @@ import subprocess
 import tarfile
 
 from harness import MAPVIEW
-from perfdata import ARCH, BUILD_IDS, HOSTNAME, SAMPLE, VERSION, Attr, PerfData, Sample
+from perfdata import ARCH, BUILD_IDS, HOSTNAME, SAMPLE, VERSION, Attr, PerfData, Sample, tracing_data
 from reading import STORY_EVENTS, ReadingCase, pick, story
 
 REPORTS = ("summary", "tasks", "events", "maps", "maps all", "who 1800", "history 1800", "lineage",
@@ -104,6 +104,13 @@ class Damage(ReadingCase):
             data.features[feature] = b"\xff" * 24
             self.assert_tells_story(self.save(data), warning=r"feature section at byte \d+")
             self.assertEqual(self.summary["arch"], "arm")
+
+    def test_garbled_tracepoint_formats(self):
+        for field in ("a[1/0]", "a[", '"', "(" * 5000, "a;offset:x", "\xff", "a[(b)]"):
+            data = story(PerfData(Attr(type=2)))
+            data.features[1] = tracing_data({"sched:sched_switch": field})
+            self.assert_tells_story(self.save(data))
+            self.assertEqual(self.rows(self.save(data), "samples")[0]["event_name"], "sched:sched_switch")
 
     def test_cut_wrapper_keeps_its_start(self):
         content = long_recording().as_file()
