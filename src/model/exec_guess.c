@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/exec_guess.h"
+#include "model/files.h"
 
 enum {
 	/* The stack, and the segments of the program, can precede its loader. */
@@ -29,8 +30,7 @@ static bool shows_exec(const struct map_record *map, struct span comm)
 		return true;
 	if (path[0] != '/' || !(map->perms & PERM_EXEC))
 		return false;
-	if (g_pattern_match_simple("ld-*.so*", name) || g_pattern_match_simple("ld*.so.?", name) ||
-	    !strcmp(name, "linker") || !strcmp(name, "linker64"))
+	if (files_is_loader(path))
 		return true;
 	return comm.length == MIN(strlen(name), COMM_LENGTH) &&
 	       !memcmp(name, comm.text, comm.length);

@@ -113,6 +113,16 @@ file_id files_unknown(struct model *model)
 			    &(const struct file_identity){ 0 }, FILE_REGULAR);
 }
 
+bool files_is_loader(const char *path)
+{
+	const char *name = text_basename(path);
+
+	if (g_str_has_prefix(name, "ld"))
+		return g_pattern_match_simple("ld-*.so*", name) ||
+		       g_pattern_match_simple("ld*.so.?", name);
+	return !strcmp(name, "linker") || !strcmp(name, "linker64");
+}
+
 bool files_may_be_same(const struct file *a, const struct file *b)
 {
 	const struct file_identity *first = &a->identity;

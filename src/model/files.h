@@ -11,3 +11,6 @@ file_id files_intern(struct model *model, struct span path, const struct file_id
 
 /* The file that stands for contents that nobody knows. */
 file_id files_unknown(struct model *model);
+
+/* Whether @path names a dynamic loader, which execve maps for the program. */
+bool files_is_loader(const char *path);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "model/files.h"
 #include "model/fixups.h"
 
 bool model_same_contents(const struct model *model, const struct map *a, const struct map *b)
@@ -68,6 +69,14 @@ static bool may_be_reuse(const struct model *model, const struct map *map,
 	return !(victim->start < map->start && map->end < victim->end);
 }
 
+/* execve announces the loader whole, and then silently frees what lies between its segments. */
+static bool fills_gap_in_loader(const struct model *model, const struct map *map,
+				const struct map *old)
+{
+	return old->cause == MAP_ANNOUNCED && !old->offset && map->start > old->start &&
+	       files_is_loader(file_at(model, old->file)->path);
+}
+
 /* When the program that ran in @group at @event began, as far as these rules let maps outlive that.
  */
 static event_id image_since(const struct model *model, group_id group, event_id event)
@@ -101,5 +110,5 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return FIXUP_LOADER;
 	if (!model->totals.sees_unmaps && may_be_reuse(model, map, victim))
 		return FIXUP_REUSE;
-	return FIXUP_REPLACEMENT;
+	return fills_gap_in_loader(model, map, old) ? FIXUP_REUSE : FIXUP_REPLACEMENT;
 }

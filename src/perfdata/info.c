@@ -46,7 +46,14 @@ static void set_text(char **field, const char *prefix, struct span text)
 static void read_command_line(struct recording_info *info, struct cursor *cur)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
+	struct cursor whole = *cur;
+	const struct span only = take_string(&whole);
 
+	/* hiperf writes one string, where perf has a count of them. */
+	if (only.length && !cursor_left(&whole)) {
+		set_text(&info->command_line, "", only);
+		return;
+	}
 	for (uint32_t left = cursor_u32(cur); left && !cur->overrun; left--) {
 		const struct span word = take_string(cur);
 

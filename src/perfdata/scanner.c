@@ -14,6 +14,7 @@ enum {
 	/* Old ChromeOS pipes give each feature a record type of its own, this far above its number.
 	 */
 	CHROMEOS_FEATURE_SHIFT = 66,
+	LONGEST_CHATTER = 512,
 	RECORDS_PER_PAUSE = 16384,
 	PREFETCH_DISTANCE = 2048,
 };
@@ -288,6 +289,23 @@ static bool leads_to_record(struct cursor rest)
 				(next.type <= UINT16_MAX || next.type == INT32_MAX));
 }
 
+/* With 2>&1, perf's closing lines land among the records of its pipe. */
+static bool is_chatter(struct cursor rest)
+{
+	return span_is(cursor_text(&rest, strlen("[ perf r")), "[ perf r");
+}
+
+static enum framing frame_chatter(struct cursor rest, struct framed *out)
+{
+	const uint8_t *newline = memchr(rest.at, '\n', MIN(cursor_left(&rest), LONGEST_CHATTER));
+
+	if (!newline)
+		return cursor_left(&rest) < LONGEST_CHATTER ? FRAME_PARTIAL : FRAME_DAMAGED;
+	out->whole = out->body = cursor_take(&rest, newline + 1 - rest.at);
+	out->payload = cursor_take(&rest, 0);
+	return FRAME_WHOLE;
+}
+
 static enum framing frame_tool_record(struct cursor rest, struct framed *out)
 {
 	const struct record_header header = out->header;
@@ -321,7 +339,7 @@ static inline enum framing frame(struct cursor rest, struct framed *out)
 	if (G_UNLIKELY(fields.overrun))
 		return FRAME_PARTIAL;
 	if (G_UNLIKELY(out->header.type >= RECORD_ATTR))
-		return frame_tool_record(rest, out);
+		return is_chatter(rest) ? frame_chatter(rest, out) : frame_tool_record(rest, out);
 	if (G_UNLIKELY(!out->header.type || out->header.size < RECORD_HEADER_SIZE))
 		return FRAME_DAMAGED;
 	out->whole = cursor_take(&rest, out->header.size);

@@ -101,6 +101,9 @@ class Layouts(ReadingCase):
             self.assertEqual(pick(maps, "path"), paths)
             self.assertIn((11, 10), pick(tasks, "tid", "ptid"))
 
+    def test_perfs_closing_lines_in_a_pipe(self):
+        self.assert_tells_story("-", input=story().as_pipe() + b"[ perf record: Woken up 1 times ]\n" * 2)
+
     def test_folder_of_kcore(self):
         (self.dir / "folder" / "kcore_dir").mkdir(parents=True)
         self.save(story(), "folder/data")
@@ -166,9 +169,11 @@ class OtherRecorders(ReadingCase):
     def test_hiperf(self):
         data = story(PerfData(Attr(PLAIN | Sample.IDENTIFIER, Flag.MMAP | Flag.COMM)))
         data.records.insert(3, data.framed(2**31 - 1, PAYLOAD))
+        data.features[11] = data.pack("I", 14) + b"hiperf record\0"
         data.features[192] = bytes(4)
         self.assert_tells_story(self.save(gzip.compress(data.as_file())))
         self.assertEqual((self.summary["writer"], self.summary["events"]), ("hiperf", STORY_EVENTS))
+        self.assertEqual(self.summary["command_line"], "hiperf record")
 
 
 class Contents(ReadingCase):

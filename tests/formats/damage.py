@@ -80,7 +80,7 @@ class Damage(ReadingCase):
 
     def test_corrupt_record(self):
         whole = len(story().as_file())
-        for junk in (bytes(64), b"\xff" * 64, b"[ perf record: Woken up 1 times to write data ]\n",
+        for junk in (bytes(64), b"\xff" * 64, b"what a program printed\n",
                      struct.pack("<IHH", SAMPLE, 0, 4) + bytes(64)):
             data = story()
             data.records.append(junk)

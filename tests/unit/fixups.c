@@ -67,11 +67,20 @@ static void segments_and_bss_are_the_loaders_work(void **state)
 {
 	map(state, 0x10000, 0x20000, PERM_READ, "/lib.so", 0);
 
+	const event_id code = map(state, 0x12000, 0x18000, RX, "/lib.so", 0x2000);
 	const event_id data = map(state, 0x18000, 0x1c000, RW, "/lib.so", 0x7000);
 	const event_id bss = map(state, 0x1c000, 0x20000, RW, "//anon", 0);
 
+	assert_int_equal(kind_of(state, code), FIXUP_LOADER);
 	assert_int_equal(kind_of(state, data), FIXUP_LOADER);
 	assert_int_equal(kind_of(state, bss), FIXUP_LOADER);
+}
+
+static void a_library_may_lie_between_the_loaders_segments(void **state)
+{
+	map(state, 0x10000, 0x90000, RX, "/lib/ld-2.23.so", 0);
+	assert_int_equal(kind_of(state, map(state, 0x60000, 0x70000, RX, "/lib/libz.so", 0)),
+			 FIXUP_REUSE);
 }
 
 static void injected_code_only_names_memory(void **state)
@@ -132,6 +141,7 @@ int main(void)
 		builder_test(a_map_that_wraps_ends_with_the_address_space),
 		builder_test(growth_and_mprotect_are_the_same_memory),
 		builder_test(segments_and_bss_are_the_loaders_work),
+		builder_test(a_library_may_lie_between_the_loaders_segments),
 		builder_test(injected_code_only_names_memory),
 		builder_test(freed_data_is_reused_but_code_is_replaced),
 		builder_test(only_perf_splits_what_an_exec_left),
