@@ -105,7 +105,9 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return map->perms == old->perms ? FIXUP_MERGE : FIXUP_PROTECTION;
 	if (new_kind == FILE_JITTED)
 		return FIXUP_JIT;
-	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE || old_kind == FILE_UNKNOWN ||
+	if (old_kind == FILE_UNKNOWN || new_kind == FILE_UNKNOWN)
+		return FIXUP_REUSE;
+	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE ||
 	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)))
 		return FIXUP_LOADER;
 	if (!model->totals.sees_unmaps && may_be_reuse(model, map, victim))
