@@ -11,6 +11,7 @@ include src/local.mk
 include ui/local.mk
 include data/local.mk
 include demo/local.mk
+include doc/local.mk
 include bench/local.mk
 include tests/local.mk
 

@@ -1,0 +1,10 @@
+dist_doc_DATA = \
+	doc/architecture.md \
+	doc/findings.md \
+	doc/guide.md \
+	doc/live.md \
+	doc/reference.md \
+	doc/symbols.md
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = doc/examples/host.c doc/examples/plugin.c doc/examples/walk.c
