@@ -77,7 +77,8 @@ EXTRA_DIST += doc/findings.md tests/lib/scenes.py tests/programs/troubles.c
 
 # Live capture.
 check_PROGRAMS += tests/unit/doubts
-SCRIPT_TESTS += tests/live/attach.py tests/live/commands.py tests/live/saving.py
+SCRIPT_TESTS += tests/live/attach.py tests/live/commands.py tests/live/saving.py \
+	tests/live/in_terminal.py
 EXTRA_DIST += tests/lib/watching.py tests/programs/patient.c tests/programs/restless.c
 
 # The browser.

@@ -73,6 +73,12 @@ static void add_poll(struct capture *capture, int fd)
 	g_array_append_val(capture->polls, entry);
 }
 
+static void remove_poll(struct capture *capture, unsigned index)
+{
+	close(poll_at(capture, index)->fd);
+	g_array_remove_index_fast(capture->polls, index);
+}
+
 /* Waits for the next step, and says whether the capture is over. */
 static enum capture_phase wait_for_step(struct capture *capture, uint64_t deadline)
 {
@@ -89,8 +95,7 @@ static enum capture_phase wait_for_step(struct capture *capture, uint64_t deadli
 	for (unsigned i = capture->polls->len - 1; i > 0; i--) {
 		if (!poll_at(capture, i)->revents)
 			continue;
-		close(poll_at(capture, i)->fd);
-		g_array_remove_index_fast(capture->polls, i);
+		remove_poll(capture, i);
 		if (capture->polls->len == 1)
 			return CAPTURE_TARGET_ENDED;
 	}
@@ -173,7 +178,7 @@ static bool add_targets(struct capture *capture, GError **error)
 
 static char *make_name(const struct capture *capture)
 {
-	if (capture->options->command) {
+	if (capture->options->command && !capture->pids->len) {
 		g_autofree char *line = g_strjoinv(" ", capture->options->command);
 
 		return text_escape(line);
@@ -214,7 +219,11 @@ static bool start_command(struct capture *capture, GError **error)
 	capture->child = child_start(options->command, options->streams, capture->wakeup_fd, error);
 	if (!capture->child)
 		return false;
-	recorder_await(capture->recorder, child_pid(capture->child));
+	/* Beside processes to attach to, a command only says for how long, as with perf. */
+	if (!capture->pids->len)
+		recorder_await(capture->recorder, child_pid(capture->child));
+	while (capture->polls->len > 1)
+		remove_poll(capture, 1);
 	add_poll(capture, fcntl(child_end_fd(capture->child), F_DUPFD_CLOEXEC, 0));
 	return true;
 }

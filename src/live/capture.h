@@ -23,9 +23,9 @@ enum command_streams {
 
 /* All zeros are the defaults. One of the first three says what to capture. */
 struct capture_options {
-	char **command;   /* ends in NULL */
-	GArray *pids;     /* of int32_t */
-	bool system_wide; /* with a command: for as long as it runs */
+	char **command; /* ends in NULL; with either of the next two, it only says for how long */
+	GArray *pids;   /* of int32_t */
+	bool system_wide;
 	const char *save_path;
 	uint64_t duration_ns;         /* 0: no limit */
 	unsigned proc_map_timeout_ms; /* 0: never give up */

@@ -141,6 +141,11 @@ class Ends(LiveCase):
         [summary] = self.answers(watcher, stop=None)
         self.assertEqual(summary["records"]["EXIT"], 4)
 
+    def test_command_says_for_how_long(self):
+        patient = self.start_patient()
+        tasks = self.answers(self.watch("-p", patient.pid, "--", "true", commands=["tasks"]), stop=None)
+        self.assertEqual([row["comm"] for row in tasks if row["comm"]], ["patient"])
+
     def test_ended_process_is_refused(self):
         ended = self.start("true")
         self.wait_until(lambda: not is_running(ended.pid), "a zombie")

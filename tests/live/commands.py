@@ -163,6 +163,20 @@ class Namespaces(LiveCase):
         rows = self.rows("all.data", "pid " + (self.dir / "pid").read_text().strip(), "maps")
         self.assert_same_pages(rows, listed_pages((self.dir / "truth").read_text()))
 
+    def test_stranger_that_gets_a_followed_pid_is_not_followed(self):
+        self.compile("restless.c", output="stranger")
+        self.in_namespace("""
+            mkfifo pid gate
+            "$MAPVIEW" -b -o live.data -- sh -c 'true & wait; echo $! >pid; read line <gate' &
+            read reused <pid
+            echo $((reused - 1)) >/proc/sys/kernel/ns_last_pid
+            ./stranger &
+            test $! = $reused
+            wait $! || echo >gate
+            wait""")
+        self.assertEqual([row["comm"] for row in self.rows("live.data", "tasks")], ["sh", "sh"])
+        self.assertEqual((self.dir / "live.data").read_bytes().count(b"stranger"), 0)
+
     def test_shifted_clock_loses_nothing(self):
         self.in_namespace("""
             unshare --time true || exit 0

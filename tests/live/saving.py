@@ -4,7 +4,8 @@ import os
 import stat
 import struct
 
-from harness import MAPVIEW
+from harness import MAPVIEW, Case
+from perfdata import PerfData
 from watching import LiveCase
 
 REPORTS = ("tasks", "events", "maps all", "samples", "splits")
@@ -99,7 +100,7 @@ class Captures(LiveCase):
         self.check_full_disk('TMPDIR=small "$MAPVIEW" -o live.data')
 
 
-class Write(LiveCase):
+class Write(Case):
     def test_refuses_unless_forced(self):
         (self.dir / "copy.data").write_text("precious")
         done = self.mapview("--demo", "-c", "write copy.data", status=1)
@@ -114,6 +115,28 @@ class Write(LiveCase):
         before = self.rows("demo.data", "events")
         self.assertEqual(self.rows("demo.data", "write! demo.data", "events"), before)
         self.assertEqual(self.rows("demo.data", "events"), before)
+
+    def test_late_events_keep_their_numbers_in_either_byte_order(self):
+        for order in "<>":
+            with self.subTest(order):
+                data = PerfData(order=order)
+                data.comm(100, "app", is_exec=True)
+                data.mmap(100, 0x1000, 0x1000, "/opt/test/early", time=9_000_000_000)
+                data.round()
+                data.round()
+                data.mmap(100, 0x1000, 0x1000, "/opt/test/late", time=8_000_000_000)
+                data.sample(100, 0x1000, time=8_500_000_000)
+                original = data.write(self.dir / "original.data", pipe=True)
+                self.text(original, "write! copy.data")
+                self.assertEqual(self.rows("copy.data", *REPORTS), self.rows(original, *REPORTS))
+                self.assertEqual(self.rows("copy.data", "maps")[0]["path"], "/opt/test/late")
+
+    def test_link_is_followed(self):
+        (self.dir / "target").write_text("precious")
+        (self.dir / "link").symlink_to("target")
+        self.mapview("--demo", "-c", "write! link")
+        self.assertTrue((self.dir / "link").is_symlink())
+        self.assertEqual((self.dir / "target.old").read_text(), "precious")
 
     def test_forms_that_perf_records(self):
         forms = {"plain": [], "zstd": ["-z"], "tail": ["--tail-synthesize"], "untimed": ["--per-thread"]}
