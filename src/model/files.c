@@ -1,5 +1,7 @@
 #include "config.h"
 
+#include <fnmatch.h>
+
 #include "base/hash.h"
 #include "base/text.h"
 #include "model/files.h"
@@ -118,8 +120,7 @@ bool files_is_loader(const char *path)
 	const char *name = text_basename(path);
 
 	if (g_str_has_prefix(name, "ld"))
-		return g_pattern_match_simple("ld-*.so*", name) ||
-		       g_pattern_match_simple("ld*.so.?", name);
+		return !fnmatch("ld-*.so*", name, 0) || !fnmatch("ld*.so.?", name, 0);
 	return !strcmp(name, "linker") || !strcmp(name, "linker64");
 }
 

@@ -239,7 +239,7 @@ void outbox_stop(struct outbox *outbox)
 
 const struct delivery *outbox_take(struct outbox *outbox)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&outbox->lock);
+	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&outbox->lock);
 	eventfd_t ignored;
 
 	if (!outbox->has_sent)

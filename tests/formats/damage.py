@@ -15,7 +15,7 @@ import subprocess
 import tarfile
 
 from harness import MAPVIEW
-from perfdata import ARCH, BUILD_IDS, HOSTNAME, SAMPLE, VERSION, Attr, PerfData, Sample, tracing_data
+from perfdata import ARCH, BUILD_IDS, HOSTNAME, SAMPLE, VERSION, Attr, Flag, PerfData, Sample, tracing_data
 from reading import STORY_EVENTS, ReadingCase, pick, story
 
 REPORTS = ("summary", "tasks", "events", "maps", "maps all", "who 1800", "history 1800", "lineage",
@@ -178,6 +178,14 @@ class Hostile(ReadingCase):
         data.sample(11, 2**64 - 0x800)
         data.sample(11, 0x4800)
         self.assertEqual(pick(self.rows(self.survive(data), "samples"), "path")[-2:], ["/wraps", "/opt/app"])
+
+    def test_names_that_end_inside_a_character(self):
+        data = story(PerfData(Attr(flags=Attr().flags & ~Flag.COMM_EXEC)))
+        for name in (b"ld", b"ld-", b"jit-", b"libjvm"):
+            data.comm(10, name)
+            data.mmap(10, 0x1000, 0x1000, b"/" + name + b"0123456789.so.\xf0")
+            data.sample(10, 0x9000)
+        self.survive(data)
 
     def test_fork_chain_100000_deep(self):
         data = PerfData()
