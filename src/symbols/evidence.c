@@ -2,6 +2,7 @@
 
 #include <linux/magic.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include "base/i18n.h"
 #include "symbols/evidence.h"
@@ -92,6 +93,25 @@ static bool contradicts_header(const struct dossier *dossier, const struct binar
 	return dossier->header->size && !build_id_matches(dossier->header, &binary->build_id);
 }
 
+/* Whether a loader announced the map where the file's code starts, but with another length. */
+static bool ends_elsewhere(const struct map *map, const struct binary *binary)
+{
+	const uint64_t page_size = (uint64_t)getpagesize();
+	const uint64_t end = map->offset + (map->end - map->start);
+
+	if (map->cause != MAP_ANNOUNCED || map->perms != (PERM_READ | PERM_EXEC) ||
+	    map->fixup == FIXUP_MERGE || map->fixup == FIXUP_PROTECTION)
+		return false;
+	for (unsigned i = 0; i < binary->segments->len; i++) {
+		const struct segment *segment = &g_array_index(binary->segments, struct segment, i);
+
+		/* The map of the first segment may span the whole file. */
+		if (i && segment->flags & PF_X && segment->offset - map->offset < page_size)
+			return end - (segment->offset + segment->file_size) >= page_size;
+	}
+	return false;
+}
+
 /*
  * cp -p rewrites a file and sets its date back, which only the time of its last change betrays. But
  * that time also moves when perf links the file into its cache, just after recording.
@@ -101,6 +121,8 @@ static bool may_be_rewritten(const struct dossier *dossier, const struct binary 
 	const int64_t changed = binary->status.changed;
 	const uint64_t links = binary->status.links;
 
+	if (ends_elsewhere(inquiry_map(dossier->inquiry), binary))
+		return is_after_map(dossier, changed);
 	if (build_id_matches(dossier->header, &binary->build_id))
 		return links == 1 && is_while_recording(dossier, changed);
 	/* With no link left, the change was its deletion. */

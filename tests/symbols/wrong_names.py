@@ -82,6 +82,12 @@ class Replaced(naming.Case):
         recording = self.record("sh", "-c", "./app; cp -p other app; sleep 0.1")
         self.assert_refused(recording, ["changed"])
 
+    def test_with_its_date_set_back_and_then_linked_into_the_cache(self):
+        self.build("oth", "-static-pie", output="other")
+        recording = self.record_cached("sh", "-c", "./app; cp -p other app; ./app")
+        self.assert_refused(recording, ["changed"])
+        self.assertEqual(self.name_of_run(recording, 1)["symbol"], "oth")
+
     def test_during_the_recording_and_again_after_it(self):
         recording = self.record_cached("sh", "-c", "./app; mv other app")
         self.app.unlink()
