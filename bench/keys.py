@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Times the browser through a pseudo-terminal: keys.py MAPVIEW RECORDING...
 
-A key's time runs from writing it to reading the last byte of the screen that it causes. Prints a
-Markdown table for each recording, and exits with 1 if a limit is missed. SEED picks the places.
+A key's time runs from writing it to reading the last byte of the screen that it causes; for slow
+work, to its progress bar if that comes first. Beside it is the CPU time of the browser's thread,
+which a busy machine disturbs less. Prints a Markdown table for each recording, and exits with 1 if
+a limit is missed. SEED picks the places, and PRESSES is how often each key is timed.
 """
 
 import fcntl
@@ -24,9 +26,13 @@ from pathlib import Path
 
 COLUMNS, LINES = 160, 50
 FIRST_SCREEN_MS, KEY_MS, SLOW_MS = 100, 16, 100
-PRESSES = 200
+PRESSES = int(os.environ.get("PRESSES", "200"))
 LEFT, RIGHT, DOWN, PAGE_DOWN, SEEK_LEFT = "\033OD", "\033OC", "\033OB", "\033[6~", "\033[1;2D"
 PROGRESS = b"Ctrl-C cancels"
+
+
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[max(0, round(share * len(times)) - 1)]
 
 
 @dataclass
@@ -34,12 +40,16 @@ class Timing:
     name: str
     limit: int
     times: list[float] = field(default_factory=list)
-
-    def percentile(self, share: float) -> float:
-        return sorted(self.times)[max(0, round(share * len(self.times)) - 1)]
+    cpu_times: list[float] = field(default_factory=list)
 
     def holds(self) -> bool:
-        return self.percentile(0.99) <= self.limit
+        return percentile(self.times, 0.99) <= self.limit
+
+    def row(self) -> str:
+        figures = [percentile(self.times, 0.5), percentile(self.times, 0.99),
+                   percentile(self.cpu_times, 0.99)]
+        cells = [self.name, *(f"{figure:.1f}" for figure in figures), str(self.limit)]
+        return f"| {' | '.join(cells)} | {'' if self.holds() else 'missed'} |"
 
 
 class Browser:
@@ -55,7 +65,8 @@ class Browser:
         shown = b""
         while b"quit" not in shown:
             shown += os.read(self.fd, 1 << 16)
-        self.first_screen = (time.perf_counter() - started) * 1000
+        self.first_screen = Timing("first screen", FIRST_SCREEN_MS,
+                                   [(time.perf_counter() - started) * 1000], [self.cpu_time()])
 
     def close(self) -> None:
         self.process.send_signal(signal.SIGTERM)
@@ -66,34 +77,35 @@ class Browser:
         stat = Path(f"/proc/{self.process.pid}/stat").read_text()
         return stat.rpartition(")")[2].split()[0] == "S"
 
-    def read_screen(self, quiet: float, until_asleep: bool) -> tuple[float | None, float | None]:
-        """When a progress bar first came, and when the last byte did."""
+    def cpu_time(self) -> float:
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e6
+
+    def read_screen(self, quiet: float = 0.005) -> tuple[float | None, float | None]:
+        """Reads until the browser sleeps. Gives when a progress bar came, and the last byte."""
         bar = last = None
         while True:
             if select.select([self.fd], [], [], quiet)[0]:
                 output = os.read(self.fd, 1 << 16)
                 last = time.perf_counter()
                 bar = bar or (last if PROGRESS in output else None)
-            elif self.is_asleep() or (last and not until_asleep):
+            elif self.is_asleep() and not select.select([self.fd], [], [], 0)[0]:
                 return bar, last
-
-    def settle(self, quiet: float = 0.005) -> None:
-        self.read_screen(quiet, until_asleep=True)
 
     def send(self, keys: str) -> None:
         os.write(self.fd, keys.encode())
-        self.settle()
+        self.read_screen()
 
-    def time(self, timing: Timing, keys: str, until_asleep: bool = True) -> None:
-        """Times the last key. Slow work may show a bar in place of its result."""
-        typed, key = (keys[:-1], "\r") if keys.endswith("\r") else ("", keys)
-        if typed:
-            self.send(typed)
-        started = time.perf_counter()
-        os.write(self.fd, key.encode())
-        bar, last = self.read_screen(0.005, until_asleep)
+    def time(self, timing: Timing, keys: str) -> None:
+        """Times one key: of a line, its Enter."""
+        if keys.endswith("\r"):
+            self.send(keys[:-1])
+            keys = "\r"
+        cpu_before, started = self.cpu_time(), time.perf_counter()
+        os.write(self.fd, keys.encode())
+        bar, last = self.read_screen()
         if shown := (bar if timing.limit == SLOW_MS and bar else last):
             timing.times.append((shown - started) * 1000)
+            timing.cpu_times.append(self.cpu_time() - cpu_before)
 
 
 def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[str]]:
@@ -108,7 +120,7 @@ def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[s
 def measure(mapview: str, recording: str, home: str, pick: random.Random) -> list[Timing]:
     events, tids, addresses = sample_targets(mapview, recording)
     browser = Browser(mapview, recording, home)
-    timings = [Timing("first screen", FIRST_SCREEN_MS, [browser.first_screen])]
+    timings = [browser.first_screen]
 
     def run(name: str, keys: Callable[[], str], before: str = "", after: str = "",
             between: str = "", limit: int = KEY_MS) -> None:
@@ -123,16 +135,16 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> lis
     def slow(name: str, keys: str, before: str = "", after: str = "") -> None:
         run(name, lambda: keys, before, after, limit=SLOW_MS)
 
-    browser.settle(quiet=0.5)
+    browser.read_screen(quiet=0.5)
     run("step back from the end", lambda: LEFT, before=":last\r")
     run("step on from the middle", lambda: RIGHT, before="t50%\r")
     run("next fork", lambda: "f")
     run("seek along the timeline", lambda: SEEK_LEFT, before=":last\r")
     run("go to any event", lambda: f"#{pick.randint(1, events)}\r")
     run("jump to any PID", lambda: f"p{pick.choice(tids)}\r", after=":first\r")
-    slow("first `who`", f"a{addresses[0]}\r", before="\033", after="q")
+    slow("first `who`", f"a{addresses[0]}\r", before=":cancel\r", after="q")
     run("who", lambda: f"a{pick.choice(addresses)}\r", before="t50%\r", between="q")
-    run("scroll the tasks", lambda: DOWN, before="\tg")
+    run("scroll the tasks", lambda: DOWN, before="\tg", after=":cancel\r")
     run("scroll the maps", lambda: pick.choice([PAGE_DOWN, "k"]), before="t50%\r\tg", after="\t")
     for key, name in [("2", "tasks"), ("4", "events"), ("5", "splits"), ("6", "samples"),
                       ("0", "maps all"), ("c", "the chart")]:
@@ -140,7 +152,8 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> lis
         run(f"scroll {name}", lambda: pick.choice([PAGE_DOWN, "k"]), before="g", after="q")
     slow("open top", "7", after="q")
     slow("open findings", "!", after="q")
-    slow("search", "/no such text\r")
+    slow("search the tasks", "/no such text\r", before="2", after="q")
+    slow("search the events", f"/#{min(events, 300_000)} \r", before=":first\r")
     slow("filter", "&kind=exec\r", after="&\r")
     slow("sort", ":sort tid\r", before="2", after="q")
     slow("other rules", ":rules perf\r")
@@ -157,12 +170,10 @@ def main() -> int:
     for recording in recordings:
         with tempfile.TemporaryDirectory() as home:
             timings = measure(mapview, recording, home, pick)
-        print(f"\n| {Path(recording).name}, {COLUMNS}x{LINES} | median ms | 99% ms | limit ms | |")
-        print("|---|--:|--:|--:|---|")
-        for timing in timings:
-            print(f"| {timing.name} | {timing.percentile(0.5):.1f} | {timing.percentile(0.99):.1f} "
-                  f"| {timing.limit} | {'' if timing.holds() else 'missed'} |", flush=True)
-            missed |= not timing.holds()
+        print(f"\n| {Path(recording).name}, {COLUMNS}x{LINES} | median ms | 99% ms "
+              "| CPU 99% ms | limit ms | |\n|---|--:|--:|--:|--:|---|")
+        print(*(timing.row() for timing in timings), sep="\n", flush=True)
+        missed |= not all(timing.holds() for timing in timings)
     return int(missed)
 
 

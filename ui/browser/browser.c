@@ -12,6 +12,7 @@
 enum {
 	/* A small file is loaded by then, and opens with no progress bar. */
 	FIRST_SCREEN_US = 40000,
+	SMALL_FILE_BYTES = 8 << 20,
 	/* Between drawings that no key has asked for. */
 	FRAME_US = 100000,
 	/* Keys that come faster than they can be drawn are still drawn this often. */
@@ -228,7 +229,8 @@ static void run_loop(struct browser *browser, const char *const *commands)
 static void load_for_first_screen(struct browser *browser)
 {
 	const struct recording *recording = session_recording(browser->session);
-	const gint64 deadline = g_get_monotonic_time() + FIRST_SCREEN_US;
+	const bool is_small = recording_source(recording)->bytes_total <= SMALL_FILE_BYTES;
+	const gint64 deadline = g_get_monotonic_time() + FIRST_SCREEN_US / (is_small ? 1 : 8);
 	struct pollfd input = { recording_wakeup_fd(recording), POLLIN, 0 };
 
 	for (gint64 left; !browser->loaded && (left = deadline - g_get_monotonic_time()) > 0;)
@@ -256,6 +258,7 @@ static void explore(struct browser *browser, const char *const *commands)
 	trail_clear(&browser->trail);
 	overview_clear(&browser->overview);
 	alerts_clear(&browser->alerts);
+	timeline_clear(&browser->timeline);
 	g_array_unref(browser->buttons);
 	g_free(browser->search);
 	g_free(browser->message);

@@ -57,7 +57,7 @@ static void click_in_view(struct browser *browser, struct key key)
 
 static void click(struct browser *browser, struct key key)
 {
-	const struct rect timeline = browser->timeline_area;
+	const struct rect timeline = browser->timeline.area;
 
 	for (guint i = 0; i < browser->buttons->len; i++) {
 		const struct button *button = &g_array_index(browser->buttons, struct button, i);
@@ -70,7 +70,7 @@ static void click(struct browser *browser, struct key key)
 	if (rect_holds(timeline, key.x, key.y)) {
 		struct place place = session_place(browser->session);
 
-		place.cursor = axis_event(&browser->timeline, timeline.width, key.x - timeline.x);
+		place.cursor = axis_event(&browser->timeline.axis, timeline.width, key.x - timeline.x);
 		session_move(browser->session, place);
 	} else {
 		click_in_view(browser, key);
@@ -85,8 +85,8 @@ static void turn_wheel(struct browser *browser, struct key key)
 	if (view) {
 		listing_move(&view->listing, direction * WHEEL_ROWS);
 		view_picked(view);
-	} else if (rect_holds(browser->timeline_area, key.x, key.y)) {
-		axis_zoom(&browser->timeline, -direction);
+	} else if (rect_holds(browser->timeline.area, key.x, key.y)) {
+		axis_zoom(&browser->timeline.axis, -direction);
 	}
 }
 

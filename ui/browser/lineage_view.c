@@ -51,7 +51,7 @@ static void draw_link(struct view *view, size_t position, const struct grid_look
 
 	pen_fit(&name, theme(ROLE_STRONG), task_text(model, phase).text, NAME_WIDTH - 1);
 	pen_format(&group, theme_group(phase->group), _("group %u"), phase->group);
-	lifetime_draw(model, &view->browser->timeline, pen_take(&pen, pen_room(&pen) - 1),
+	lifetime_draw(model, &view->browser->timeline.axis, pen_take(&pen, pen_room(&pen) - 1),
 		      phase->task, view_cursor(view));
 }
 

@@ -3,10 +3,11 @@
 
 #include "live/capture.h"
 #include "ui/browser/alerts.h"
-#include "ui/browser/axis.h"
+
 #include "ui/browser/busy.h"
 #include "ui/browser/overview.h"
 #include "ui/browser/player.h"
+#include "ui/browser/timeline.h"
 #include "ui/browser/trail.h"
 
 enum {
@@ -39,7 +40,7 @@ struct browser {
 	struct alerts alerts;
 	struct player player;
 	struct busy busy;
-	struct axis timeline;
+	struct timeline timeline;
 	struct spot bookmarks[BOOKMARKS]; /* the cursor is 0 if it is not set */
 	char *search;                     /* the last text searched for */
 	const char *highlight;            /* the same, until Esc */
@@ -52,9 +53,7 @@ struct browser {
 	bool touched;         /* a key has been pressed */
 	bool interrupted;     /* the last one was Ctrl-C */
 
-	/* As last drawn, for the mouse. */
-	struct rect timeline_area;
-	GArray *buttons; /* of struct button */
+	GArray *buttons; /* of struct button, as last drawn */
 };
 
 /* The view that the keys act on. */

@@ -1,13 +1,13 @@
 #include "config.h"
 
 #include "base/i18n.h"
-#include "ui/browser/timeline.h"
+#include "ui/browser/state.h"
 
 void timeline_update(struct browser *browser)
 {
 	const struct session *session = browser->session;
 
-	axis_update(&browser->timeline, session_recording(session), 1,
+	axis_update(&browser->timeline.axis, session_recording(session), 1,
 		    model_totals(session_model(session))->events, session_place(session).cursor);
 }
 
@@ -22,27 +22,55 @@ static uint64_t square_root(uint64_t value)
 	return value ? root + 1 : 0;
 }
 
-static void draw_density(const struct axis *axis, struct pen pen, int cursor)
+static void measure(struct timeline *timeline)
 {
-	const int width = pen_room(&pen);
-	g_autofree uint64_t *heights = g_new(uint64_t, width);
+	const struct axis *axis = &timeline->axis;
+	const int width = timeline->area.width;
 	/* The initial snapshot takes no time, and would dwarf all that does. */
 	const event_id snapshot = axis->origin ? recording_first_timed(axis->recording) - 1 : 0;
 	event_id before = MAX(axis_event(axis, width, -1), snapshot);
+
+	timeline_clear(timeline);
+	timeline->measured = *axis;
+	timeline->heights = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	for (int column = 0; column < width; column++) {
+		const event_id last = axis_event(axis, width, column);
+		const uint64_t height = square_root((uint64_t)(MAX(last, before) - before) * 64);
+
+		g_array_append_val(timeline->heights, height);
+		before = MAX(last, before);
+	}
+}
+
+static bool is_measured(const struct timeline *timeline)
+{
+	const struct axis *then = &timeline->measured;
+	const struct axis *now = &timeline->axis;
+
+	return timeline->heights && (int)timeline->heights->len == timeline->area.width &&
+	       then->from == now->from && then->span == now->span && then->last == now->last;
+}
+
+void timeline_clear(struct timeline *timeline)
+{
+	g_clear_pointer(&timeline->heights, g_array_unref);
+}
+
+static void draw_density(struct timeline *timeline, struct pen pen, int cursor)
+{
 	uint64_t highest = 0;
 
-	for (int column = 0; column < width; column++) {
-		const event_id last = MAX(axis_event(axis, width, column), before);
+	if (!is_measured(timeline))
+		measure(timeline);
 
-		heights[column] = square_root((uint64_t)(last - before) * 64);
+	const uint64_t *heights = (const uint64_t *)timeline->heights->data;
+
+	for (int column = 0; column < timeline->area.width; column++)
 		highest = MAX(highest, heights[column]);
-		before = last;
-	}
 	/* A full block would run into the header. */
 	highest += highest / 5;
-	for (int column = 0; column < width; column++)
-		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE),
-			 pen_level(heights[column], highest));
+	for (int column = 0; column < timeline->area.width; column++)
+		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE), pen_level(heights[column], highest));
 }
 
 static void draw_sign(struct pen pen, int column, enum role role, const char *sign)
@@ -54,7 +82,7 @@ static void draw_sign(struct pen pen, int column, enum role role, const char *si
 static void draw_losses(const struct browser *browser, struct pen pen)
 {
 	const GArray *losses = model_losses(session_model(browser->session));
-	const struct axis *axis = &browser->timeline;
+	const struct axis *axis = &browser->timeline.axis;
 	const int width = pen_room(&pen);
 	event_id drawn_to = 0;
 
@@ -65,7 +93,9 @@ static void draw_losses(const struct browser *browser, struct pen pen)
 			const int column = axis_column(axis, width, event);
 
 			draw_sign(pen, column, ROLE_WARNING, "×");
-			drawn_to = axis_event(axis, width, column);
+			/* Where they are few, finding the column's end would cost more than it saves. */
+			if (losses->len > (guint)width * 16)
+				drawn_to = axis_event(axis, width, column);
 		}
 	}
 }
@@ -73,7 +103,7 @@ static void draw_losses(const struct browser *browser, struct pen pen)
 static void draw_signs(const struct browser *browser, struct pen pen)
 {
 
-	const struct axis *axis = &browser->timeline;
+	const struct axis *axis = &browser->timeline.axis;
 	const int width = pen_room(&pen);
 
 	/* The worst are drawn last, and so on top. */
@@ -126,19 +156,19 @@ void timeline_draw_ends(const struct axis *axis, struct pen pen)
 
 void timeline_draw(struct browser *browser, struct rect area)
 {
-	const struct axis *axis = &browser->timeline;
+	const struct axis *axis = &browser->timeline.axis;
 	const event_id event = session_place(browser->session).cursor;
 
 	area.x++;
 	area.width = MAX(area.width - 2, 1);
-	browser->timeline_area = area;
+	browser->timeline.area = area;
 	if (!event || !area.height)
 		return;
 
 	const int cursor = axis_column(axis, area.width, event);
 	const struct pen signs = pen_at(area, 1);
 
-	draw_density(axis, pen_at(area, 0), cursor);
+	draw_density(&browser->timeline, pen_at(area, 0), cursor);
 	draw_signs(browser, signs);
 	draw_sign(signs, cursor, ROLE_ACCENT, "▲");
 	timeline_draw_ends(axis, signs);

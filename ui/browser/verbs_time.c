@@ -16,7 +16,7 @@ bool verb_seek(const struct request *request)
 		return false;
 	if (place.cursor) {
 		timeline_update(browser);
-		place.cursor = axis_step(&browser->timeline, MAX(1, browser->timeline_area.width),
+		place.cursor = axis_step(&browser->timeline.axis, MAX(1, browser->timeline.area.width),
 					 place.cursor, word ? 1 : -1);
 		session_move(browser->session, place);
 	}
@@ -32,7 +32,7 @@ bool verb_zoom(const struct request *request)
 	if (request->view->type->zoom)
 		request->view->type->zoom(request->view, word - 1);
 	else
-		axis_zoom(&request->browser->timeline, word - 1);
+		axis_zoom(&request->browser->timeline.axis, word - 1);
 	return true;
 }
 
