@@ -82,13 +82,18 @@ class Forms(ReadingCase):
                 self.assert_true_maps("-", input=wrapped)
 
     def test_switched_outputs_in_any_order(self):
-        self.need_perf()
-        script = f"{self.compile('churn.c', '-ldl')} announced 1"
-        # The maps of one process lie in several files, since each is far smaller than they are.
-        self.record("sh", "-c", f"{script}; sleep 0.1; {script}; sleep 0.1; {script}", output="part",
-                    options=("-B", "-d", "-k", "CLOCK_MONOTONIC", "--switch-output=20K"))
+        self.compile("churn.c", "-ldl")
+        # perf names each file by the hundredth of a second, and would write one over another.
+        script = """for done in 1 2 3; do
+                        ./churn announced $done
+                        kill -USR2 $PPID
+                        until [ $(ls | grep -c '^part[.][0-9]') = $done ]; do sleep 0.01; done
+                        sleep 0.02
+                    done"""
+        self.record("sh", "-c", script, output="part",
+                    options=("-B", "-d", "-k", "CLOCK_MONOTONIC", "--switch-output=signal"))
         parts = sorted(self.dir.glob("part.*"))
-        self.assertGreater(len(parts), 1)
+        self.assertEqual(len(parts), 4)
         self.assert_true_maps(*reversed(parts))
         [events] = self.reports(parts, ["events"])
         random.Random(1).shuffle(parts)
