@@ -26,13 +26,9 @@ static struct suspect suspect_of(struct survey *survey, event_id event, const st
 
 bool map_is_code(const struct model *model, map_id map)
 {
-	if (model_map(model, map)->perms & PERM_EXEC)
-		return true;
-
 	/* simpleperf gives JIT code no permissions, and adds frames that lie in bytecode. */
-	const char *writer = recording_info(model_recording(model))->writer;
-
-	return map && writer && g_str_has_prefix(writer, "simpleperf");
+	return model_map(model, map)->perms & PERM_EXEC ||
+	       (map && is_written_by(model, "simpleperf"));
 }
 
 static struct gap because(enum finding_kind kind)

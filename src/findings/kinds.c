@@ -158,8 +158,8 @@ static const struct kind kinds[FINDING_KINDS] = {
 		N_("A JIT region grew or changed its permissions, and the kernel announced all of "
 		   "it again. That record replaced no code, but it buried the maps that perf "
 		   "inject --jit had made, and their names."),
-		N_("Have the runtime map its region once, or write a perf map file. The history "
-		   "command shows which record buried an address."),
+		N_("Have the runtime map its region once, or write a perf map file. The command "
+		   "\"splits burial\" lists the record that buried each map."),
 	},
 	[FINDING_JIT_NO_SYMBOLS] = {
 		"jit-no-symbols", URGENCY_IF_SEEN, N_("JIT code with no symbol file"),

@@ -6,10 +6,6 @@
 #include "symbols/scene.h"
 #include "symbols/symbols.h"
 
-enum {
-	VICTIM_STEPS = 6,
-};
-
 enum state {
 	STATE_UNSEEN,
 	STATE_SOUND,
@@ -30,7 +26,6 @@ struct owners {
 	struct symbols *symbols;
 	uint8_t *states; /* by map */
 	bool is_local;
-	bool is_injected;
 	GTree *graves;
 	GHashTable *covered; /* by the map that covers it */
 };
@@ -56,8 +51,6 @@ struct owners *owners_new(struct model *model, struct symbols *symbols)
 	owners->is_local = scene_place(&scene) == MADE_HERE;
 	owners->covered = g_hash_table_new(NULL, NULL);
 	owners->graves = g_tree_new_full(compare_graves, NULL, g_free, NULL);
-	for (file_id file = 1; file <= model_totals(model)->files; file++)
-		owners->is_injected |= model_file(model, file)->kind == FILE_JITTED;
 	return owners;
 }
 
@@ -69,29 +62,12 @@ void owners_free(struct owners *owners)
 	g_free(owners);
 }
 
-/* Whether @map is the region that held the injected code, and not new memory in its place. */
-static bool is_same_region(const struct model *model, const struct map *map, map_id injected)
-{
-	map_id base = injected;
-
-	for (int step = 0; step < VICTIM_STEPS && file_of(model, base)->kind == FILE_JITTED; step++)
-		base = model_map(model, base)->victim;
-
-	const struct map *region = model_map(model, base);
-
-	if (!base || file_of(model, base)->kind == FILE_JITTED)
-		return model_file(model, map->file)->kind == FILE_ANONYMOUS;
-	return model_same_contents(model, map, region) &&
-	       (map->perms != region->perms ||
-		(map->start <= region->start && region->end <= map->end));
-}
-
 void owners_note_map(struct owners *owners, map_id id)
 {
 	struct model *model = owners->model;
 
-	if (!owners->is_injected || model_map(model, id)->fixup < FIXUP_REUSE ||
-	    file_of(model, id)->kind == FILE_JITTED)
+	if (!model_totals(model)->fixups[FIXUP_BURIAL] ||
+	    model_map(model, id)->fixup < FIXUP_BURIAL)
 		return;
 
 	g_autoptr(GArray) fixups = g_array_new(FALSE, FALSE, sizeof(struct fixup));
@@ -99,11 +75,11 @@ void owners_note_map(struct owners *owners, map_id id)
 
 	model_fixups(model, id, fixups);
 	for (unsigned i = 0; i < fixups->len; i++) {
-		const struct piece *victim = &g_array_index(fixups, struct fixup, i).victim;
-		const struct grave grave = { model_map_group(model, id), *victim, map->event };
+		const struct fixup *fixup = &g_array_index(fixups, struct fixup, i);
+		const struct grave grave = { model_map_group(model, id), fixup->victim,
+					     map->event };
 
-		if (file_of(model, victim->map)->kind == FILE_JITTED &&
-		    is_same_region(model, map, victim->map))
+		if (fixup->kind == FIXUP_BURIAL)
 			g_tree_replace(owners->graves, g_memdup2(&grave, sizeof grave), NULL);
 	}
 }

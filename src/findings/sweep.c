@@ -19,9 +19,10 @@ struct sweep {
 	struct chains *chains;
 	struct owners *owners;
 	struct tolls *tolls;
-	bool reads_all;      /* some samples have frames or data addresses */
-	event_id heavy_loss; /* the first loss, if so much was lost that all after it is in doubt */
-	map_id sound;        /* the last owner, if all was well with it, */
+	bool reads_all; /* some samples have frames or data addresses */
+	bool losses_are_heavy;
+	event_id heavy_loss;  /* the latest: it puts the maps made before it in doubt */
+	map_id sound;         /* the last owner, if all was well with it, */
 	map_id sound_to_perf; /* and perf's for that sample */
 };
 
@@ -34,16 +35,14 @@ static bool has_more_addresses(const struct recording *recording)
 	return false;
 }
 
-static event_id find_heavy_loss(struct survey *survey)
+/* A live capture reads the maps again after each loss, which settles the doubt. */
+static bool has_heavy_losses(struct survey *survey)
 {
 	const struct model *model = survey_model(survey);
-	const GArray *losses = model_losses(model);
 
-	return losses->len && survey_losses(survey).records >=
-				       (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT /
-					       100
-		       ? g_array_index(losses, event_id, 0)
-		       : 0;
+	return !is_written_by(model, PACKAGE) &&
+	       survey_losses(survey).records >=
+		       (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT / 100;
 }
 
 /* The maps are of different models, so their numbers and strings cannot be compared. */
@@ -162,7 +161,9 @@ static void check_sample(struct sweep *sweep, event_id event)
 {
 	const struct recording *recording = model_recording(sweep->model);
 	const bool is_sound = instruction_is_sound(sweep, event);
-	const bool in_doubt = sweep->heavy_loss && event > sweep->heavy_loss;
+	const bool in_doubt = sweep->heavy_loss &&
+			      model_map(sweep->model, model_event_map(sweep->model, event))->event <
+				      sweep->heavy_loss;
 	struct record record;
 
 	if (is_sound && !sweep->reads_all && !in_doubt)
@@ -199,7 +200,7 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 		.owners = owners_new(model, symbols),
 		.tolls = tolls,
 		.reads_all = has_more_addresses(model_recording(model)),
-		.heavy_loss = find_heavy_loss(survey),
+		.losses_are_heavy = has_heavy_losses(survey),
 	};
 	event_id event = 1;
 
@@ -211,6 +212,8 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 			check_sample(&sweep, event);
 		else if (kind == EVENT_MAP)
 			owners_note_map(sweep.owners, model_event_map(model, event));
+		else if (kind == EVENT_LOST && sweep.losses_are_heavy)
+			sweep.heavy_loss = event;
 	}
 	owners_free(sweep.owners);
 	chains_free(sweep.chains);

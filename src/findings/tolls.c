@@ -110,14 +110,18 @@ static bool is_enough(const struct hits *hits, uint64_t of, enum urgency urgency
 	const bool is_common =
 		hits->samples * 100 >= of * COMMON_PERCENT && hits->samples >= COMMON_SAMPLES;
 
-	return urgency == URGENCY_ALWAYS || (urgency == URGENCY_IF_SEEN && is_seen) ||
+	return (urgency == URGENCY_IF_SEEN && is_seen) ||
 	       (urgency >= URGENCY_IF_COMMON && is_common);
 }
 
 bool tolls_warn(const struct tolls *tolls, enum finding_kind kind)
 {
 	const struct hits *hits = tolls->entries[kind].by_attr;
+	const struct toll *toll = &tolls->entries[kind].toll;
 
+	/* A few frames prove nothing: they may be a broken unwind's. */
+	if (kind_get(kind)->urgency == URGENCY_ALWAYS && toll->samples > toll->parts[PART_FRAME])
+		return true;
 	for (unsigned attr = 0; attr < tolls->attr_count; attr++)
 		if (hits[attr].samples &&
 		    is_enough(&hits[attr], tolls->profile[attr], kind_get(kind)->urgency))

@@ -263,6 +263,10 @@ static void say_runtime_flags(const struct draft *draft)
 
 static void write_remedy(const struct draft *draft)
 {
+	if (draft->finding->kind == FINDING_LOST && is_written_by(draft->model, PACKAGE)) {
+		say(draft, "%s", _("Capture again with --no-tracepoints or a lower --frequency."));
+		return;
+	}
 	if (draft->finding->kind == FINDING_JIT_NO_SYMBOLS)
 		say_runtime_flags(draft);
 	say(draft, "%s", _(kind_get(draft->finding->kind)->remedy));

@@ -77,6 +77,25 @@ static bool fills_gap_in_loader(const struct model *model, const struct map *map
 	       files_is_loader(file_at(model, old->file)->path);
 }
 
+/* Whether @map is the region that held the @injected code, and not new memory in its place. */
+static bool is_same_region(const struct model *model, const struct map *map,
+			   const struct map *injected)
+{
+	enum {
+		LAYERS_MAX = 6
+	};
+	const struct map *under = injected;
+
+	for (int layer = 0; layer < LAYERS_MAX && under->victim; layer++) {
+		under = map_at(model, under->victim);
+		if (file_at(model, under->file)->kind != FILE_JITTED)
+			return model_same_contents(model, map, under) &&
+			       (map->perms != under->perms ||
+				(map->start <= under->start && under->end <= map->end));
+	}
+	return file_at(model, map->file)->kind == FILE_ANONYMOUS && map->perms & PERM_EXEC;
+}
+
 /* When the program that ran in @group at @event began, as far as these rules let maps outlive that.
  */
 static event_id image_since(const struct model *model, group_id group, event_id event)
@@ -107,6 +126,8 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return FIXUP_JIT;
 	if (old_kind == FILE_UNKNOWN || new_kind == FILE_UNKNOWN)
 		return FIXUP_REUSE;
+	if (old_kind == FILE_JITTED && is_same_region(model, map, old))
+		return FIXUP_BURIAL;
 	if (old_kind == FILE_KERNEL || old_kind == FILE_MODULE ||
 	    (old_kind == FILE_ANONYMOUS && !(old->perms & ~PERM_SHARED)))
 		return FIXUP_LOADER;

@@ -104,7 +104,7 @@ enum map_cause {
 	MAP_NOT_FORKED, /* a hole: MADV_DONTFORK kept the range from a child */
 };
 
-/* In rising order of interest. All but the last two are harmless. */
+/* In rising order of interest. All but the last three are harmless. */
 enum fixup_kind {
 	FIXUP_NONE,
 	FIXUP_MERGE,      /* the same memory announced again, merged or grown */
@@ -112,8 +112,9 @@ enum fixup_kind {
 	FIXUP_LOADER,     /* a segment over its file's first map, or over a reservation */
 	FIXUP_JIT,        /* perf inject --jit naming code */
 	FIXUP_UNMAP,
-	FIXUP_REUSE,       /* of a range whose unmapping went unrecorded */
-	FIXUP_LEFTOVER,    /* the victim is of an earlier program: only these rules kept it */
+	FIXUP_REUSE,    /* of a range whose unmapping went unrecorded */
+	FIXUP_LEFTOVER, /* the victim is of an earlier program: only these rules kept it */
+	FIXUP_BURIAL,   /* a JIT region announced again, over what perf inject --jit named in it */
 	FIXUP_REPLACEMENT, /* other contents */
 	FIXUP_KINDS,
 };

@@ -40,8 +40,8 @@ void describe_map_briefly(GString *out, const struct model *model, map_id map)
 }
 
 const char *const fixup_words[] = {
-	"all",   "merge", "protection", "loader",      "jit",
-	"unmap", "reuse", "leftover",   "replacement", NULL,
+	"all",   "merge",    "protection", "loader",      "jit", "unmap",
+	"reuse", "leftover", "burial",     "replacement", NULL,
 };
 
 G_STATIC_ASSERT(G_N_ELEMENTS(fixup_words) == FIXUP_KINDS + 1);
@@ -54,10 +54,15 @@ const char *describe_fixup_key(enum fixup_kind kind)
 const char *describe_fixup_kind(enum fixup_kind kind)
 {
 	static const char *const texts[FIXUP_KINDS] = {
-		[FIXUP_MERGE] = N_("merge or growth"), [FIXUP_PROTECTION] = N_("permission change"),
-		[FIXUP_LOADER] = N_("loading"),        [FIXUP_JIT] = N_("JIT naming"),
-		[FIXUP_UNMAP] = N_("unmapping"),       [FIXUP_REUSE] = N_("likely reuse"),
-		[FIXUP_LEFTOVER] = N_("leftover"),     [FIXUP_REPLACEMENT] = N_("replacement"),
+		[FIXUP_MERGE] = N_("merge or growth"),
+		[FIXUP_PROTECTION] = N_("permission change"),
+		[FIXUP_LOADER] = N_("loading"),
+		[FIXUP_JIT] = N_("JIT naming"),
+		[FIXUP_UNMAP] = N_("unmapping"),
+		[FIXUP_REUSE] = N_("likely reuse"),
+		[FIXUP_LEFTOVER] = N_("leftover"),
+		[FIXUP_BURIAL] = N_("burial by growth"),
+		[FIXUP_REPLACEMENT] = N_("replacement"),
 	};
 
 	return kind ? _(texts[kind]) : "";

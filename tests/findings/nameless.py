@@ -107,6 +107,7 @@ class Generated(Scene):
                          for event in (found["event"] - 1, found["event"]))
         self.assertRegex(before["path"], r"jitted-\d+-0.so$")
         self.assertEqual(after["path"], "/dev/zero (deleted)")
+        self.assertEqual([row["kind"] for row in self.rows(recording, "splits")], ["burial"] * 2)
 
     def test_growth_that_buries_nothing(self):
         self.assertEqual(self.warnings(self.injected(self.troubles(), "grow")), {})

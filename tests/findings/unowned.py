@@ -1,10 +1,12 @@
 """Addresses with no owner: each gets its true cause."""
 
+import json
+import signal
 import time
 from pathlib import Path
 
-from harness import TRACEPOINTS
-from perfdata import CONTEXT_USER, KERNEL, Attr, Flag, PerfData, Sample
+from harness import PERF_RECORD, TRACEPOINTS
+from perfdata import CONTEXT_USER, KERNEL, VERSION, Attr, Flag, PerfData, Sample
 from scenes import APP, LIBC, Scene, started, with_chains, with_data
 
 NRCPUS = 7
@@ -68,10 +70,39 @@ class Recorded(Scene):
         recording = self.record(self.troubles(), "probe", events=FAULTS, options=("-d",))
         self.assertEqual(self.note(recording, "stray-access")["samples"], 500)
 
+    def test_killed_recorder(self):
+        self.need_perf()
+        self.run_program(*PERF_RECORD, "-e", "cpu-clock:u", "-m", "1", "-o", "perf.data", "sh", "-c",
+                         f"{self.troubles()} plain; kill -KILL $PPID", status=-signal.SIGKILL)
+        self.assertIn("cut-short", self.findings(self.dir / "perf.data"))
+
     def test_copy_cut_short(self):
         recording = self.record(self.troubles(), "plain")
         recording.write_bytes(recording.read_bytes()[:4001])
         self.assertRegex(self.note(recording, "cut-short")["message"], r"at byte (39\d\d|4000)")
+
+
+class Live(Scene):
+    def watch(self, *argv):
+        self.need_perf()
+        printed = self.mapview("--json", "-c", "findings", *argv).stdout.decode()
+        return {row["kind"]: row for row in map(json.loads, printed.splitlines())}
+
+    def test_timeout(self):
+        process = self.start(self.troubles(), "crowd", self.plugin())
+        found = self.watch("--proc-map-timeout", "1", "--duration", "0.3", "-p", process.pid)
+        self.assertEqual(found["truncated-snapshot"]["pid"], process.pid)
+
+    def test_leader_has_exited_and_nothing_is_missing(self):
+        process = self.start(self.troubles(), "zombie")
+        self.assertEqual(self.watch("--duration", "0.3", "-p", process.pid), {})
+
+    def test_remedy_for_a_loss_is_an_option_of_ours(self):
+        data = started()
+        data.text_feature(VERSION, "mapview 0.1")
+        data.lost(500)
+        data.sample(100, APP)
+        self.assertIn("--frequency", self.note(self.saved(data), "lost-records")["remedy"])
 
 
 class Constructed(Scene):
@@ -208,6 +239,13 @@ class Constructed(Scene):
         data = self.chains(LIBC, LIBC - 0x5000, APP + 9)
         data.lost(1)
         self.only_warning(self.saved(data), "lost-records")
+
+    def test_a_few_odd_frames_do_not_make_a_small_loss_a_warning(self):
+        data = self.chains(LIBC, LIBC - 0x5000, APP + 9, count=2)
+        for _ in range(100):
+            data.sample(100, APP)
+        data.lost(1)
+        self.note(self.saved(data), "lost-records")
 
     def test_frame_is_owned_once_its_map_is_there(self):
         data = self.chains(APP, APP + 0x9010)
