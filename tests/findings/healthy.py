@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from harness import TESTS, TRACEPOINTS
-from scenes import Scene
+from scenes import CHAINS, Scene
 
 POOL = """
 import multiprocessing
@@ -53,7 +53,7 @@ class Healthy(Scene):
         self.assert_healthy("java", "Busy.java", allowed=["jit-no-symbols"])
 
     def test_frame_pointers(self):
-        recording = self.record(self.troubles(), "plain", options=("-g",))
+        recording = self.record(self.troubles(), "plain", options=CHAINS)
         self.assertEqual(self.warnings(recording), {})
 
     def test_text_says_that_all_is_well_and_json_says_nothing(self):

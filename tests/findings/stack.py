@@ -1,7 +1,7 @@
 """The frames of a sample."""
 
 from perfdata import CONTEXT_KERNEL, CONTEXT_USER, KERNEL, PerfData
-from scenes import APP, LIBC, Scene, started, with_chains
+from scenes import APP, CHAINS, LIBC, Scene, started, with_chains
 
 KERNEL_TEXT = 0xFFFFFFFF81000000
 
@@ -16,7 +16,7 @@ class Stack(Scene):
         return self.rows(recording, options=("-x", "script"))
 
     def test_names_of_a_real_chain(self):
-        recording = self.record(self.troubles(), "plain", options=("-g",))
+        recording = self.record(self.troubles(), "plain", options=CHAINS)
         names = [row["symbol"] for row in self.stacks(recording)]
         self.assertIn(("plain", "main"), list(zip(names, names[1:])))
 
@@ -85,6 +85,6 @@ class Stack(Scene):
 
     def test_stack_dump_is_mentioned(self):
         recording = self.record(self.troubles(), "plain",
-                                options=("--call-graph", "dwarf,1024", "-F", "500"))
+                                options=("--call-graph", "dwarf,1024", "--user-callchains", "-F", "500"))
         self.assertTrue(any(row["stack_dump"] for row in self.stacks(recording)))
         self.assertIn("stack dump", self.text(recording, "stack"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import PERF_RECORD, TRACEPOINTS
 from perfdata import CONTEXT_USER, KERNEL, VERSION, Attr, Flag, PerfData, Sample
-from scenes import APP, LIBC, Scene, started, with_chains, with_data
+from scenes import APP, CHAINS, LIBC, Scene, started, with_chains, with_data
 
 NRCPUS = 7
 FAULTS = "page-faults/period=1/u"
@@ -43,7 +43,7 @@ class Recorded(Scene):
 
     def test_broken_unwind(self):
         program = self.troubles()
-        recording = self.record(program, "derail", options=("-g",))
+        recording = self.record(program, "derail", options=CHAINS)
         found = self.only_warning(recording, "broken-unwind")
         self.assertIn(f"The last good frame is in {program}", found["message"])
         self.assertIn("-fno-omit-frame-pointer", found["remedy"])

@@ -6,6 +6,7 @@ from harness import PERF_RECORD, Case
 from perfdata import Attr, Flag, PerfData, Sample
 
 APP, LIBC = 0x550000000000, 0x7F0000000000
+CHAINS = ("-g", "--user-callchains")  # the kernel's part needs privileges
 
 
 def started(*attrs):
