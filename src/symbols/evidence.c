@@ -93,59 +93,6 @@ static bool contradicts_header(const struct dossier *dossier, const struct binar
 	return dossier->header->size && !build_id_matches(dossier->header, &binary->build_id);
 }
 
-/* Whether a loader announced the map where the file's code starts, but with another length. */
-static bool ends_elsewhere(const struct map *map, const struct binary *binary)
-{
-	const uint64_t page_size = (uint64_t)getpagesize();
-	const uint64_t end = map->offset + (map->end - map->start);
-
-	if (map->cause != MAP_ANNOUNCED || map->perms != (PERM_READ | PERM_EXEC) ||
-	    map->fixup == FIXUP_MERGE || map->fixup == FIXUP_PROTECTION)
-		return false;
-	for (unsigned i = 0; i < binary->segments->len; i++) {
-		const struct segment *segment = &g_array_index(binary->segments, struct segment, i);
-
-		/* The map of the first segment may span the whole file. */
-		if (i && segment->flags & PF_X && segment->offset - map->offset < page_size)
-			return end - (segment->offset + segment->file_size) >= page_size;
-	}
-	return false;
-}
-
-/*
- * cp -p rewrites a file and sets its date back, which only the time of its last change betrays. But
- * that time also moves when perf links the file into its cache, just after recording.
- */
-static bool may_be_rewritten(const struct dossier *dossier, const struct binary *binary)
-{
-	const int64_t changed = binary->status.changed;
-	const uint64_t links = binary->status.links;
-
-	if (ends_elsewhere(inquiry_map(dossier->inquiry), binary))
-		return is_after_map(dossier, changed);
-	if (build_id_matches(dossier->header, &binary->build_id))
-		return links == 1 && is_while_recording(dossier, changed);
-	/* With no link left, the change was its deletion. */
-	return links && is_after_map(dossier, changed) &&
-	       (links == 1 || library_saw_other_contents(dossier->inquiry->library, binary));
-}
-
-static enum evidence weigh_dates(const struct dossier *dossier, const struct binary *binary,
-				 enum evidence if_unchanged)
-{
-	const struct disk_status *status = &binary->status;
-
-	if (is_injected(dossier))
-		return contradicts_header(dossier, binary) ? EVIDENCE_OTHER_BUILD_ID : if_unchanged;
-	/* A date beyond the last change was set by hand, or by a server with another clock. */
-	if (is_after_map(dossier, MAX(status->born, MIN(status->modified, status->changed))))
-		return EVIDENCE_MODIFIED;
-	if (binary == dossier->at_path && contradicts_header(dossier, binary) &&
-	    is_after_map(dossier, status->changed))
-		return EVIDENCE_OTHER_BUILD_ID;
-	return may_be_rewritten(dossier, binary) ? EVIDENCE_TOUCHED : if_unchanged;
-}
-
 static bool fills_segment(const struct map *map, const struct segment *segment)
 {
 	const uint64_t end = map->offset + (map->end - map->start);
@@ -177,6 +124,59 @@ static bool fits_layout(const struct map *map, const struct binary *binary, bool
 	}
 	/* A loader first maps the whole span of the file. */
 	return has_code && length <= highest - lowest + UINT64_C(2) * PAGE_SIZE_MAX;
+}
+
+/* Whether the map is code as a loader maps it, and no loader would map this file's code so. */
+static bool belies_loader(const struct map *map, const struct binary *binary)
+{
+	const uint64_t page_size = (uint64_t)getpagesize();
+	const uint64_t end = map->offset + (map->end - map->start);
+
+	if (map->cause != MAP_ANNOUNCED || map->perms != (PERM_READ | PERM_EXEC) ||
+	    map->fixup == FIXUP_MERGE || map->fixup == FIXUP_PROTECTION)
+		return false;
+	for (unsigned i = 0; i < binary->segments->len; i++) {
+		const struct segment *segment = &g_array_index(binary->segments, struct segment, i);
+
+		/* The map of the first segment may span the whole file. */
+		if (i && segment->flags & PF_X && segment->offset - map->offset < page_size)
+			return end - (segment->offset + segment->file_size) >= page_size;
+	}
+	return !fits_layout(map, binary, false);
+}
+
+/*
+ * cp -p rewrites a file and sets its date back, which only the time of its last change betrays. But
+ * that time also moves when perf links the file into its cache, just after recording.
+ */
+static bool may_be_rewritten(const struct dossier *dossier, const struct binary *binary)
+{
+	const int64_t changed = binary->status.changed;
+	const uint64_t links = binary->status.links;
+
+	if (belies_loader(inquiry_map(dossier->inquiry), binary))
+		return is_after_map(dossier, changed);
+	if (build_id_matches(dossier->header, &binary->build_id))
+		return links == 1 && is_while_recording(dossier, changed);
+	/* With no link left, the change was its deletion. */
+	return links && is_after_map(dossier, changed) &&
+	       (links == 1 || library_saw_other_contents(dossier->inquiry->library, binary));
+}
+
+static enum evidence weigh_dates(const struct dossier *dossier, const struct binary *binary,
+				 enum evidence if_unchanged)
+{
+	const struct disk_status *status = &binary->status;
+
+	if (is_injected(dossier))
+		return contradicts_header(dossier, binary) ? EVIDENCE_OTHER_BUILD_ID : if_unchanged;
+	/* A date beyond the last change was set by hand, or by a server with another clock. */
+	if (is_after_map(dossier, MAX(status->born, MIN(status->modified, status->changed))))
+		return EVIDENCE_MODIFIED;
+	if (binary == dossier->at_path && contradicts_header(dossier, binary) &&
+	    is_after_map(dossier, status->changed))
+		return EVIDENCE_OTHER_BUILD_ID;
+	return may_be_rewritten(dossier, binary) ? EVIDENCE_TOUCHED : if_unchanged;
 }
 
 /* Whether the recording maps another file by this path, not counting the one with inode @known. */

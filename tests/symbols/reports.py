@@ -55,6 +55,13 @@ class Who(naming.Case):
         self.data.lost(5)
         self.assertTrue(self.who(self.save(self.data), "3010", "pid 8")["doubtful"])
 
+    def test_a_sample_with_no_owner_gives_the_cause(self):
+        self.data.sample(8, 0x7000)
+        self.data.lost(5)
+        who = self.who(self.save(self.data), "7000", "pid 8")
+        self.assertEqual((who["cause"], who["perf_path"]), ("lost-records", None))
+        self.assertNotIn("Data may lie here", self.said("pid 8", "who 7000"))
+
     def test_it_needs_an_address(self):
         self.mapview("-c", "who", self.save(self.data), status=2)
         self.mapview("-c", "who no_such_name", self.save(self.data), status=2)
@@ -72,6 +79,14 @@ class Files(naming.Case):
             for row in libraries:
                 self.assertEqual((row["build_id"], row["on_disk"]), (self.build_id(row["path"]), verdict))
                 self.assertIn(row["build_id_from"], origins)
+
+    def test_a_snapshot_and_the_kernel_describe_one_file(self):
+        data = perfdata.PerfData()
+        data.mmap(7, 0x1000, 0x1000, "/nowhere/lib", inode=5, time=0)
+        for pid, generation in ((8, 1), (9, 2)):
+            data.mmap(pid, 0x1000, 0x1000, "/nowhere/lib", inode=5, generation=generation)
+        self.assertEqual([(row["generation"], row["pids"]) for row in self.rows(self.save(data), "files")],
+                         [(1, [7, 8]), (2, [9])])
 
     def test_two_files_with_one_path(self):
         app = self.build("ran")

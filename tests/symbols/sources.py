@@ -24,7 +24,7 @@ class Layouts(naming.Case):
                     self.check_sum(self.build("hot", f"-fuse-ld={linker}", kind))
 
     def check_sum(self, app):
-        recording = self.record(app, options=["-d"])
+        recording = self.record_cached(app, options=["-d"])
         _, function, counter, zeroes = self.printed.split()
         who = self.who(recording, function)
         value = self.symbol_value(app, "hot")

@@ -51,6 +51,7 @@ static const struct column explained_columns[] = { FILE_COLUMNS, [EXPLANATION] =
 
 struct use {
 	file_id file;
+	map_id first_map;
 	uint32_t maps;
 	uint64_t samples;
 	GArray *processes; /* of task_id: the leaders that mapped it, each once */
@@ -125,7 +126,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	const struct use *use = &g_array_index(files->uses, struct use, index);
 	const struct file *file = model_file(files->model, use->file);
 	const struct file_identity *identity = &file->identity;
-	const struct map *first = model_map(files->model, file->first_map);
+	const struct map *first = model_map(files->model, use->first_map);
 
 	row->cells[SAMPLES] = cell_count(use->samples);
 	row->cells[MAPS] = cell_count(use->maps);
@@ -140,7 +141,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	if (row->audience == FOR_JSON)
 		row->cells[PIDS] = cell_json(json_pids(files->model, use->processes));
 	row->link = (struct link){ .event = first->event,
-				   .piece = map_as_piece(files->model, file->first_map),
+				   .piece = map_as_piece(files->model, use->first_map),
 				   .address = first->start };
 	fill_judgement(row, symbols_judge_file(files->symbols, files->model, use->file));
 }
@@ -210,12 +211,48 @@ static struct use *count_uses(const struct model *model)
 
 		if (!use->file)
 			continue;
-		use->maps++;
+		if (!use->maps++)
+			use->first_map = map;
 		use->samples += profile_map_samples(model, map);
 		add_process(use->processes,
 			    model_task(model, model_map_origin(model, map))->leader);
 	}
 	return uses;
+}
+
+static bool is_one_file(const struct files *files, file_id first, file_id second)
+{
+	if (!files_may_be_same(model_file(files->model, first), model_file(files->model, second)))
+		return false;
+
+	const struct judgement *a = symbols_judge_file(files->symbols, files->model, first);
+	const struct judgement *b = symbols_judge_file(files->symbols, files->model, second);
+
+	return a->on_disk == b->on_disk && a->opened == b->opened;
+}
+
+/* A snapshot of /proc lacks the generation that the kernel's own records of that file have. */
+static void join_twins(const struct files *files, struct use *uses)
+{
+	g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (file_id file = 1; file <= model_totals(files->model)->files; file++) {
+		const char *path = model_file(files->model, file)->path;
+		struct use *twin = g_hash_table_lookup(latest, path);
+		struct use *use = &uses[file];
+
+		if (!use->maps)
+			continue;
+		if (!twin || !is_one_file(files, twin->file, file)) {
+			g_hash_table_insert(latest, (char *)path, use);
+			continue;
+		}
+		twin->file = file;
+		twin->maps += use->maps;
+		twin->samples += use->samples;
+		g_array_append_vals(twin->processes, use->processes->data, use->processes->len);
+		use->maps = 0;
+	}
 }
 
 static int compare_uses(const void *left, const void *right, void *model)
@@ -240,6 +277,7 @@ struct report *report_files(struct session *session, const char *arguments,
 	files->symbols = session_symbols(session);
 	files->uses = g_array_new(FALSE, FALSE, sizeof(struct use));
 	g_array_set_clear_func(files->uses, clear_use);
+	join_twins(files, uses);
 	for (file_id file = 1; file <= model_totals(model)->files; file++) {
 		if (uses[file].maps && strstr(model_file(model, file)->path, wanted)) {
 			drop_repeats(&uses[file]);

@@ -5,6 +5,8 @@
 
 enum {
 	VIEWS_MAX = 16,
+	STRAYS_MAX =
+		50000, /* samples with no owner that are read in search of one at the address */
 };
 
 bool map_has_file_offset(const struct model *model, map_id map)
@@ -107,14 +109,60 @@ static void gather_owned(struct ownership *ownership)
 		find_views(ownership);
 }
 
+/* Why the latest sample that had this address, and no owner for it, had none. */
+static struct gap gap_of_latest_sample(const struct ownership *ownership, struct survey *survey)
+{
+	struct model *model = ownership->model;
+	const struct location *asked = &ownership->location;
+	const event_id born = model_group(model, asked->group)->born;
+	struct record sample;
+	unsigned strays = 0;
+
+	for (event_id event = ownership->cursor; event > born && strays < STRAYS_MAX; event--) {
+		const bool is_cursor = event == ownership->cursor;
+
+		if (model_event_kind(model, event) != EVENT_SAMPLE ||
+		    (!is_cursor && model_event_map(model, event)) ||
+		    model_event_phase(model, event)->group != asked->group)
+			continue;
+		recording_read(model_recording(model), event, &sample);
+		strays++;
+		if (sample.sample.ip == asked->address) {
+			const struct location code = sample_instruction(model, event, &sample);
+
+			return gap_of_instruction(survey, event, &sample, &code);
+		}
+		if (sample.sample.addr == asked->address) {
+			const struct location data = sample_data(model, event, &sample);
+
+			return gap_of_data(survey, event, &sample, &data);
+		}
+	}
+	return (struct gap){ 0 };
+}
+
+static struct gap find_gap(const struct ownership *ownership)
+{
+	struct survey *survey = survey_new(ownership->model);
+	const struct traits *traits = survey_traits(survey, ownership->location.group);
+	const struct gap gap = traits->cut && ownership->location.address >= traits->cut_at
+				       ? (struct gap){ FINDING_SNAPSHOT_CUT, traits->cut }
+				       : gap_of_latest_sample(ownership, survey);
+
+	survey_free(survey);
+	return gap;
+}
+
 static void gather_unowned(struct ownership *ownership)
 {
 	const uint64_t address = ownership->location.address;
 	g_autoptr(GArray) tenures = g_array_new(FALSE, FALSE, sizeof(struct tenure));
 	g_autoptr(GArray) pieces = list_pieces(ownership);
 
-	if (ownership->location.group)
-		history_of_address(ownership->model, ownership->location.group, address, tenures);
+	if (!ownership->location.group)
+		return;
+	ownership->gap = find_gap(ownership);
+	history_of_address(ownership->model, ownership->location.group, address, tenures);
 	for (unsigned i = 0; i < tenures->len && !ownership->later; i++) {
 		const struct tenure *tenure = &g_array_index(tenures, struct tenure, i);
 
@@ -155,7 +203,7 @@ static char *path_for_perf(const struct model *model, map_id id)
 	if (id && file->kind == FILE_ANONYMOUS && map->perms & PERM_EXEC)
 		return g_strdup_printf("/tmp/perf-%d.map",
 				       model_task(model, model_map_origin(model, id))->pid);
-	return g_strdup(file->path);
+	return id ? g_strdup(file->path) : NULL;
 }
 
 static void ask_perf(struct ownership *ownership, struct model *perf, task_id selected)
@@ -166,7 +214,7 @@ static void ask_perf(struct ownership *ownership, struct model *perf, task_id se
 	const task_id task = task_counterpart(model, selected, perf, moment);
 	const struct location theirs = locate_address(
 		perf, model_task_phase(perf, task, moment)->group, moment, ours->address);
-	const char *path = model_file(model, model_map(model, ours->piece.map)->file)->path;
+	const char *path = ours->piece.map ? file_of(model, ours->piece.map)->path : NULL;
 
 	ownership->perf_path = path_for_perf(perf, theirs.piece.map);
 	ownership->perf_has_offset = map_has_file_offset(perf, theirs.piece.map);

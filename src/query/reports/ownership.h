@@ -1,6 +1,7 @@
 /* All that `who` knows of one address, in the selected task at the cursor. */
 #pragma once
 
+#include "findings/gaps.h"
 #include "model/history.h"
 #include "query/session.h"
 #include "symbols/symbols.h"
@@ -30,6 +31,7 @@ struct ownership {
 	bool is_remapped_text; /* the resolution speaks of what it covered */
 
 	/* With none. */
+	struct gap gap;
 	struct tenure previous;
 	map_id later;
 	struct piece below;
@@ -68,6 +70,7 @@ enum ownership_line {
 	LINE_ORIGIN,
 	LINE_COVERED,
 	LINE_VIEWS,
+	LINE_CAUSE,
 	LINE_PREVIOUS,
 	LINE_BELOW,
 	LINE_ABOVE,

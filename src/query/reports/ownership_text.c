@@ -5,6 +5,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "findings/kinds.h"
 #include "query/advice.h"
 #include "query/describe.h"
 #include "query/reports/ownership.h"
@@ -154,6 +155,19 @@ static event_id describe_views(const struct ownership *ownership, GString *out)
 				       describe_perms(view->perms));
 	}
 	return 0;
+}
+
+static event_id describe_cause(const struct ownership *ownership, GString *out)
+{
+	if (!ownership->gap.kind)
+		return 0;
+
+	const struct kind *kind = kind_get(ownership->gap.kind);
+
+	g_string_append(out, _(kind->cause));
+	if (kind->remedy)
+		g_string_append_printf(out, " %s", _(kind->remedy));
+	return ownership->gap.proof;
 }
 
 static event_id describe_previous(const struct ownership *ownership, GString *out)
@@ -387,7 +401,7 @@ static const char *what_is_unseen(const struct ownership *ownership)
 		return NULL;
 	if (ownership_is_last_announced(ownership))
 		return _("This is the last announced owner: munmap and mremap were not recorded.");
-	if (ownership->location.piece.map)
+	if (ownership->location.piece.map || ownership->gap.kind)
 		return NULL;
 	if (!totals->sees_data_maps)
 		return _("Data may lie here: only maps of code were recorded.");
@@ -438,6 +452,7 @@ event_id ownership_describe(const struct ownership *ownership, enum ownership_li
 		[LINE_ORIGIN] = describe_origin,
 		[LINE_COVERED] = describe_covered,
 		[LINE_VIEWS] = describe_views,
+		[LINE_CAUSE] = describe_cause,
 		[LINE_PREVIOUS] = describe_previous,
 		[LINE_BELOW] = describe_below,
 		[LINE_ABOVE] = describe_above,

@@ -111,6 +111,7 @@ static void name_bucket(struct counter *counter, const struct record *sample, st
 
 	key->symbol = name.text;
 	key->trust = name.trust;
+	key->nameless = name.map == key->map ? name.nameless : NAMELESS_NOT;
 	/* Each compilation of one function is a file of its own. */
 	if (name.text && model_file(counter->model, file)->kind == FILE_JITTED)
 		key->symbol = g_string_chunk_insert_const(counter->profile->strings, name.text);

@@ -19,6 +19,7 @@ struct bucket {
 	uint16_t attr;
 	uint16_t trust; /* enum trust */
 
+	enum nameless nameless; /* of its first sample */
 	uint64_t samples;
 	uint64_t period;
 	uint64_t event_period; /* of all buckets of its perf event */

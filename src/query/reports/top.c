@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "base/i18n.h"
-#include "query/describe.h"
+#include "base/text.h"
 #include "query/parse.h"
 #include "query/reports/profile.h"
 #include "query/reports/reports.h"
@@ -119,34 +119,40 @@ static const struct report_type types[] = {
 	[PROFILE_DATA] = { REPORT_COLUMNS(file_columns), .fill = fill, .clear = clear },
 };
 
-static const char *note_on_names(const GPtrArray *buckets)
+/* Whether any name is unverified, and why the largest row that has none has none. */
+static char *note_on_names(const GPtrArray *buckets, struct session *session)
 {
-	bool has_nameless = false;
-	bool has_unverified = false;
+	const char *caveat = NULL;
+	struct name missing = { 0 };
 
-	for (unsigned i = 0; i < buckets->len; i++) {
+	for (unsigned i = buckets->len; i--;) {
 		const struct bucket *bucket = buckets->pdata[i];
 
-		has_nameless |= bucket->map && !bucket->symbol;
-		has_unverified |= bucket->trust == TRUST_UNVERIFIED;
+		if (bucket->nameless > NAMELESS_NO_OWNER)
+			missing = (struct name){ .nameless = bucket->nameless, .map = bucket->map };
+		if (bucket->trust == TRUST_UNVERIFIED)
+			caveat = _("Some names are unverified: \"files\" says what is known of "
+				   "each file.");
 	}
-	if (has_unverified && has_nameless)
-		return _("Some names are unverified, and some are missing: \"files\" says what is "
-			 "known of each file.");
-	if (has_unverified)
-		return _("Some names are unverified: \"files\" says what is known of each file.");
-	return has_nameless
-		       ? _("Some names are missing: \"files\" says what is known of each file.")
-		       : NULL;
+	if (!missing.map)
+		return g_strdup(caveat);
+
+	g_autofree char *why = symbols_explain_nameless(session_symbols(session),
+							session_model(session), &missing);
+	g_autofree char *shown = text_escape(why);
+	/* TRANSLATORS: %s is one or more sentences. */
+	g_autofree char *note = g_strdup_printf(_("Of the largest row with no name: %s"), shown);
+
+	return g_strjoin(" ", note, caveat, NULL);
 }
 
-static char *note_on(const struct top *top, const struct session *session)
+static char *note_on(const struct top *top, struct session *session)
 {
 	if (session_filter(session))
 		return filter_note(session);
 	if (top->profile.buckets->len)
-		return g_strdup(top->kind == PROFILE_SYMBOLS ? note_on_names(top->profile.buckets)
-							     : NULL);
+		return top->kind == PROFILE_SYMBOLS ? note_on_names(top->profile.buckets, session)
+						    : NULL;
 	return g_strdup(top->kind == PROFILE_DATA
 				? _("No sample has a data address; perf record -d records them.")
 				: _("There are no samples."));

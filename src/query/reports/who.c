@@ -44,6 +44,7 @@ enum {
 	OPENED,
 	BUILD_ID,
 	EXPLANATION,
+	CAUSE,
 	PREVIOUS,
 	BELOW,
 	ABOVE,
@@ -60,6 +61,7 @@ static const struct column columns[] = {
 	[LINE_ORIGIN] = { NULL, N_("origin") },
 	[LINE_COVERED] = { NULL, N_("covered") },
 	[LINE_VIEWS] = { NULL, N_("also at") },
+	[LINE_CAUSE] = { NULL, N_("likely cause") },
 	[LINE_PREVIOUS] = { NULL, N_("previous") },
 	[LINE_BELOW] = { NULL, N_("below") },
 	[LINE_ABOVE] = { NULL, N_("above") },
@@ -109,6 +111,7 @@ static const struct column columns[] = {
 	[OPENED] = { "opened", NULL },
 	[BUILD_ID] = { "build_id", NULL },
 	[EXPLANATION] = { "explanation", NULL },
+	[CAUSE] = { "cause", NULL },
 	[PREVIOUS] = { "previous", NULL },
 	[BELOW] = { "below", NULL },
 	[ABOVE] = { "above", NULL },
@@ -237,6 +240,7 @@ static void fill_unowned(const struct ownership *ownership, struct cell *cells)
 	if (previous)
 		json_object_object_add(previous, "until",
 				       json_number_or_null(ownership->previous.until));
+	cells[CAUSE] = cell_text(finding_kind_key(ownership->gap.kind));
 	cells[PREVIOUS] = cell_json(previous);
 	cells[BELOW] = cell_json(json_piece(model, ownership->below));
 	cells[ABOVE] = cell_json(json_piece(model, ownership->above));
