@@ -119,8 +119,11 @@ void host_announce_kernel(struct stream *stream)
 	g_autofree char *line = find_line("/proc/kallsyms", " _stext\n");
 	const uint64_t start = line ? strtoull(line, NULL, 16) : 0;
 
-	if (!start)
+	/* An empty range stands for all of the kernel, as when perf may not see its addresses. */
+	if (!start) {
+		announce(stream, (struct range){ 0, 0 }, 0, KERNEL_PATH "_stext");
 		return;
+	}
 
 	const uint64_t size = kernel_text_size();
 	const uint64_t modules = announce_modules(stream, start);

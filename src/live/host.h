@@ -6,5 +6,5 @@
 /* Fills in @info, which info_init() has prepared. */
 void host_describe(struct recording_info *info);
 
-/* Announces the kernel's text and modules, if their addresses are visible. */
+/* Announces the kernel's text and modules. */
 void host_announce_kernel(struct stream *stream);

@@ -135,24 +135,36 @@ GArray *proc_list_tids(int32_t pid)
 	return list_ids(path);
 }
 
+/* This is most of the time of an attach to many threads: a short path, and one read. */
+static bool read_name(int tasks, struct proc_thread *thread)
+{
+	char path[PATH_SIZE];
+
+	g_snprintf(path, sizeof path, "%d/comm", thread->tid);
+
+	int fd = openat(tasks, path, O_RDONLY | O_CLOEXEC);
+	const ssize_t size = fd < 0 ? 0 : read(fd, thread->name, sizeof thread->name);
+
+	close_fd(&fd);
+	if (size > 0)
+		thread->name[size - 1] = '\0'; /* the newline */
+	return size > 0;
+}
+
 GArray *proc_list_threads(int32_t pid)
 {
 	g_autoptr(GArray) tids = proc_list_tids(pid);
+	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
 	GArray *threads = g_array_new(false, false, sizeof(struct proc_thread));
-	char path[PATH_SIZE];
+	int tasks = open(path, O_PATH | O_CLOEXEC);
 
-	for (unsigned i = 0; i < tids->len; i++) {
+	for (unsigned i = 0; tasks >= 0 && i < tids->len; i++) {
 		struct proc_thread thread = { .tid = g_array_index(tids, int32_t, i) };
 
-		g_snprintf(path, sizeof path, "task/%d/comm", thread.tid);
-
-		g_autofree char *line = read_process_file(pid, path);
-
-		if (line && *line) {
-			g_strlcpy(thread.name, line, MIN(strlen(line), sizeof thread.name));
+		if (read_name(tasks, &thread))
 			g_array_append_val(threads, thread);
-		}
 	}
+	close_fd(&tasks);
 	return threads;
 }
 
