@@ -1,12 +1,13 @@
 #include "config.h"
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "findings/chains.h"
+#include "symbols/symbols.h"
 
 enum {
 	RECENT_PIECES = 1024,
 	RECENT_GRAIN_BITS = 12,
+	STARTUP_FRAMES = 3,                               /* junk may look like a frame or two */
 	FRAMES_MAX = (UINT16_MAX + 1) / sizeof(uint64_t), /* all that fit in a record */
 };
 
@@ -21,15 +22,17 @@ struct recent {
 struct chains {
 	struct survey *survey;
 	struct model *model;
+	struct symbols *symbols;
 	struct recent recent[RECENT_PIECES];
 	map_id owners[FRAMES_MAX];
 };
 
-struct chains *chains_new(struct survey *survey)
+struct chains *chains_new(struct survey *survey, struct symbols *symbols)
 {
 	struct chains *chains = g_new0(struct chains, 1);
 
 	chains->survey = survey;
+	chains->symbols = symbols;
 	chains->model = survey_model(survey);
 	return chains;
 }
@@ -67,30 +70,51 @@ static const struct piece *find_code(struct chains *chains, const struct user_ch
 	return &recent->piece;
 }
 
+/* In a static program only names tell the C library from the rest. Looks at its last frames. */
+static bool passes_startup_code(struct chains *chains, const struct user_chain *chain,
+				struct cursor good)
+{
+	static const char *const starters[] = { "__libc_start_call_main", "__libc_start_main",
+						"start_thread", NULL };
+
+	if (cursor_left(&good) > STARTUP_FRAMES * sizeof(uint64_t))
+		cursor_skip(&good, cursor_left(&good) - STARTUP_FRAMES * sizeof(uint64_t));
+	while (cursor_left(&good)) {
+		const uint64_t address = cursor_u64(&good) - 1;
+		const struct piece *code = find_code(chains, chain, address);
+
+		if (!code)
+			continue;
+
+		const struct location location = { address, MODE_USER, chain->group, *code, false };
+		const char *name = symbols_name(chains->symbols, chains->model, &location).text;
+
+		if (name && g_strv_contains(starters, name))
+			return true;
+	}
+	return false;
+}
+
 /*
  * The C library calls main() and every thread's function, and its own frame pointer is often junk.
  * A chain that returns from other code into that library has lost nothing by ending there.
  */
-static bool ends_in_startup(const struct model *model, const struct walk *walk)
+static bool ends_in_startup(struct chains *chains, const struct user_chain *chain,
+			    const struct walk *walk, struct cursor good)
 {
-	static const char *const libraries[] = { "libc.so", "libc-", "libpthread", "ld-musl-" };
+	const map_id last = walk->owners[walk->owner_count - 1];
 
+	if (!survey_is_libc(chains->survey, last))
+		return !survey_traits(chains->survey, chain->group)->has_libc &&
+		       passes_startup_code(chains, chain, good);
 	/* It calls the vdso too. */
-	if (walk->owner_count < 2 ||
-	    file_of(model, walk->owners[walk->owner_count - 2])->kind == FILE_SPECIAL)
-		return false;
-
-	const char *name = text_basename(file_of(model, walk->owners[walk->owner_count - 1])->path);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++)
-		if (g_str_has_prefix(name, libraries[i]))
-			return true;
-	return false;
+	return walk->owner_count > 1 &&
+	       file_of(chains->model, walk->owners[walk->owner_count - 2])->kind != FILE_SPECIAL;
 }
 
-/* @chain has been read up to and including the frame at walk->address. */
+/* @chain has been read up to and including the frame at walk->address; @good precede that. */
 static struct gap explain(struct chains *chains, event_id event, const struct record *record,
-			  struct user_chain *chain, const struct walk *walk)
+			  struct user_chain *chain, const struct walk *walk, struct cursor good)
 {
 	const bool is_return = walk->owner_count;
 	const uint64_t address = walk->address - is_return;
@@ -103,7 +127,7 @@ static struct gap explain(struct chains *chains, event_id event, const struct re
 
 	if (!is_return)
 		return gap_of_instruction(chains->survey, event, record, &location);
-	if (!walk->address || ends_in_startup(chains->model, walk))
+	if (!walk->address || ends_in_startup(chains, chain, walk, good))
 		return (struct gap){ FINDING_PAST_ENTRY, 0 };
 
 	const bool resumes = cursor_left(&chain->addresses) &&
@@ -120,6 +144,9 @@ struct walk chains_walk(struct chains *chains, event_id event, const struct reco
 
 	if (!sample_user_chain(chains->model, event, record, &chain))
 		return walk;
+
+	struct cursor whole = chain.addresses;
+
 	while (cursor_left(&chain.addresses) && walk.owner_count < FRAMES_MAX) {
 		const uint64_t recorded = cursor_u64(&chain.addresses);
 		const uint64_t address = recorded - (walk.owner_count > 0);
@@ -130,8 +157,11 @@ struct walk chains_walk(struct chains *chains, event_id event, const struct reco
 		const struct piece *code = find_code(chains, &chain, address);
 
 		if (!code) {
+			const size_t read = cursor_left(&whole) - cursor_left(&chain.addresses);
+
 			walk.address = recorded;
-			walk.gap = explain(chains, event, record, &chain, &walk);
+			walk.gap = explain(chains, event, record, &chain, &walk,
+					   cursor_take(&whole, read - sizeof recorded));
 			break;
 		}
 		last = *code;

@@ -13,7 +13,7 @@ struct walk {
 
 struct chains;
 
-struct chains *chains_new(struct survey *survey);
+struct chains *chains_new(struct survey *survey, struct symbols *symbols);
 void chains_free(struct chains *chains);
 
 /* @record is the sample at @event. Quickest when the events come in order. */

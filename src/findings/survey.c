@@ -1,19 +1,21 @@
 #include "config.h"
 
-#include <string.h>
+#include <fnmatch.h>
 
 #include "base/text.h"
 #include "findings/survey.h"
 
 enum {
 	MISC_FILTERED_BY_BPF = 1 << 15,
-	RUNTIME_IS_KNOWN = 1 << 7,
+	/* What a file is, besides enum runtime. */
+	SIGN_LIBC = 1 << 6,
+	SIGN_KNOWN = 1 << 7,
 };
 
 struct survey {
 	struct model *model;
 	struct traits *traits; /* by group; those with no root are still to be found */
-	uint8_t *runtimes;     /* by file */
+	uint8_t *signs;        /* by file */
 	bool *has_run;         /* by task */
 	GArray *cuts;
 	GHashTable *cut_of_group;
@@ -27,7 +29,7 @@ struct survey *survey_new(struct model *model)
 
 	survey->model = model;
 	survey->traits = g_new0(struct traits, (size_t)model_totals(model)->groups + 1);
-	survey->runtimes = g_new0(uint8_t, (size_t)model_totals(model)->files + 1);
+	survey->signs = g_new0(uint8_t, (size_t)model_totals(model)->files + 1);
 	return survey;
 }
 
@@ -38,7 +40,7 @@ void survey_free(struct survey *survey)
 	g_clear_pointer(&survey->cuts, g_array_unref);
 	g_clear_pointer(&survey->cut_of_group, g_hash_table_unref);
 	g_free(survey->has_run);
-	g_free(survey->runtimes);
+	g_free(survey->signs);
 	g_free(survey->traits);
 	g_free(survey);
 }
@@ -139,29 +141,48 @@ static unsigned recognise(const struct file *file)
 {
 	static const struct {
 		const char *pattern;
-		enum runtime runtime;
+		unsigned sign;
 	} signs[] = {
-		{ "libjvm.so*", RUNTIME_JVM },        { "node", RUNTIME_NODE },
-		{ "nodejs", RUNTIME_NODE },           { "libnode.so*", RUNTIME_NODE },
-		{ "libcoreclr.so*", RUNTIME_DOTNET }, { "python3*", RUNTIME_PYTHON },
-		{ "libpython3*", RUNTIME_PYTHON },    { "jit-*.dump", RUNTIME_JITDUMP },
+		{ "libjvm.so*", RUNTIME_JVM },
+		{ "node", RUNTIME_NODE },
+		{ "nodejs", RUNTIME_NODE },
+		{ "libnode.so*", RUNTIME_NODE },
+		{ "libcoreclr.so*", RUNTIME_DOTNET },
+		{ "python3*", RUNTIME_PYTHON },
+		{ "libpython3*", RUNTIME_PYTHON },
+		{ "jit-*.dump", RUNTIME_JITDUMP },
+		{ "libc.so*", SIGN_LIBC },
+		{ "libc-*.so*", SIGN_LIBC },
+		{ "libpthread*", SIGN_LIBC },
+		{ "ld-musl-*", SIGN_LIBC },
 	};
 
 	if (file->kind == FILE_JITTED)
 		return RUNTIME_INJECTED;
 	for (size_t i = 0; file->executable && i < G_N_ELEMENTS(signs); i++)
-		if (g_pattern_match_simple(signs[i].pattern, text_basename(file->path)))
-			return signs[i].runtime;
+		if (!fnmatch(signs[i].pattern, text_basename(file->path), 0))
+			return signs[i].sign;
 	return 0;
+}
+
+static unsigned signs_of(const struct survey *survey, file_id file)
+{
+	if (!survey->signs[file])
+		survey->signs[file] = SIGN_KNOWN | recognise(model_file(survey->model, file));
+	return survey->signs[file];
+}
+
+bool survey_is_libc(struct survey *survey, map_id map)
+{
+	return signs_of(survey, model_map(survey->model, map)->file) & SIGN_LIBC;
 }
 
 static void add_map(const struct survey *survey, const struct map *map, struct traits *traits)
 {
-	uint8_t *runtime = &survey->runtimes[map->file];
+	const unsigned signs = signs_of(survey, map->file);
 
-	if (!*runtime)
-		*runtime = RUNTIME_IS_KNOWN | recognise(model_file(survey->model, map->file));
-	traits->runtimes |= *runtime & ~RUNTIME_IS_KNOWN;
+	traits->runtimes |= signs & ~(SIGN_KNOWN | SIGN_LIBC);
+	traits->has_libc |= (signs & SIGN_LIBC) != 0;
 	traits->has_snapshot |= map->cause == MAP_SNAPSHOT || map->cause == MAP_CLOSING;
 	if (!traits->first_code && map->perms & PERM_EXEC)
 		traits->first_code = map->event;

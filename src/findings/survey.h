@@ -22,6 +22,7 @@ struct traits {
 	uint64_t highest;    /* the end of the highest user map */
 	unsigned runtimes;   /* enum runtime */
 	bool has_snapshot;
+	bool has_libc; /* as a shared library */
 };
 
 static inline const struct file *file_of(const struct model *model, map_id map)
@@ -42,6 +43,9 @@ void survey_free(struct survey *survey);
 
 struct model *survey_model(const struct survey *survey);
 const struct traits *survey_traits(struct survey *survey, group_id group);
+
+/* Whether @map is of the C library, or of the part of it that starts threads. */
+bool survey_is_libc(struct survey *survey, map_id map);
 
 /* The events of all map records after which the recorder gave up on /proc. */
 const GArray *survey_cuts(struct survey *survey);

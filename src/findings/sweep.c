@@ -1,7 +1,5 @@
 #include "config.h"
 
-#include <string.h>
-
 #include "base/i18n.h"
 #include "findings/chains.h"
 #include "findings/owners.h"
@@ -196,7 +194,7 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 		.model = model,
 		.perf = perf,
 		.survey = survey,
-		.chains = chains_new(survey),
+		.chains = chains_new(survey, symbols),
 		.owners = owners_new(model, symbols),
 		.tolls = tolls,
 		.reads_all = has_more_addresses(model_recording(model)),

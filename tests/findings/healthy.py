@@ -56,6 +56,15 @@ class Healthy(Scene):
         recording = self.record(self.troubles(), "plain", options=CHAINS)
         self.assertEqual(self.warnings(recording), {})
 
+    def test_static_program_with_frame_pointers(self):
+        self.need("cc")
+        if self.run_program("cc", "-static", "-xc", "-", input=b"int main(void) { return 0; }",
+                            status=None).returncode:
+            self.skipTest("there is no static C library")
+        program = self.compile("troubles.c", "-static", "-ldl")
+        self.assertEqual(self.warnings(self.record(program, "plain", options=CHAINS)), {})
+        self.only_warning(self.record(program, "derail", options=CHAINS), "broken-unwind")
+
     def test_text_says_that_all_is_well_and_json_says_nothing(self):
         recording = self.record(self.troubles(), "plain")
         self.assertEqual(self.rows(recording, "findings"), [])

@@ -19,6 +19,15 @@ class Files(Scene):
         self.assertEqual(found["samples"], len(self.samples_in(recording, str(program))))
         self.assertIn(str(program), found["message"])
 
+    def test_path_of_a_container(self):
+        if self.run_program("sh", "-c", "unshare -m true", status=None).returncode:
+            self.skipTest("this user may not make namespaces")
+        self.troubles()
+        host = self.plugin()
+        recording = self.record("unshare", "-m", "sh", "-c",
+                                f"mount --bind troubles {host} && exec {host} plain")
+        self.assertIn(str(host), self.only_warning(recording, "file-changed")["message"])
+
     def test_missing_binary_until_symfs_supplies_it(self):
         program = self.troubles()
         recording = self.record(program, "plain")

@@ -182,6 +182,11 @@ class Constructed(Scene):
         backward = Attr(flags=Attr().flags | 1 << 27)
         self.only_warning(self.saved(self.unowned(PerfData(backward))), "overwritten")
 
+    def test_path_that_is_not_utf8(self):
+        data = started()
+        data.mmap(100, 0x1000, 0x1000, b"/opt/jit-12345\xf0")
+        self.only_warning(self.saved(self.unowned(data)), "likely-mremap")
+
     def test_only_some_cpus(self):
         data = self.unowned(started(Attr(Attr().sample_type | Sample.CPU)))
         for cpus, kind in ((1, "likely-mremap"), (4, "some-cpus")):
