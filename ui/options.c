@@ -212,18 +212,21 @@ static error_t take_option(int key, char *text, struct argp_state *state)
 
 void options_parse(struct options *options, int argc, char **argv)
 {
-	static const struct argp parser = {
+	g_autofree char *doc = g_strconcat(
+		_("Explore the threads and memory maps of a perf recording or of live processes: "
+		  "step through the events, and ask who owns an address."),
+		"\v",
+		_("FILE is perf.data by default, and - is standard input. Several files are read "
+		  "as one "
+		  "sequence. The exit status is 0 for an answer, 1 for input that cannot be read, "
+		  "and 2 "
+		  "for bad usage or a bad command."),
+		NULL);
+	const struct argp parser = {
 		.options = option_table,
 		.parser = take_option,
 		.args_doc = N_("[FILE...]\n-- COMMAND...\n-p PID[,PID...]\n-a\n--demo"),
-		.doc = N_("Explore the threads and memory maps of a perf recording or of live "
-			  "processes: "
-			  "step through the events, and ask who owns an address.\v"
-			  "FILE is perf.data by default, and - is standard input. Several files "
-			  "are read as one "
-			  "sequence. The exit status is 0 for an answer, 1 for input that cannot "
-			  "be read, and 2 "
-			  "for bad usage or a bad command."),
+		.doc = doc,
 		.argp_domain = PACKAGE,
 	};
 
