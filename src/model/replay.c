@@ -120,6 +120,24 @@ static void replay_machine_map(struct model *model, const struct record *record)
 	announce(model, groups_for_machine(model, record, record->mode), record, &map);
 }
 
+/*
+ * Before it announces itself, execve copies its arguments to the top of the new address space. If
+ * they take more than a page, that stack's growth is announced as if it were the old program's.
+ */
+static bool is_stack_of_next_program(const struct record *record)
+{
+	static const uint64_t tops[] = {
+		0x7ffffffff000,  /* x86-64 */
+		0x1000000000000, /* arm64 */
+		0x800000000000,  /* ppc64 */
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(tops); i++)
+		if (record->map.start + record->map.length == tops[i])
+			return !record->synthesized && span_is(record->map.path, "//anon");
+	return false;
+}
+
 static inline enum event_kind replay_map(struct model *model, const struct record *record)
 {
 	const struct span path = record->map.path;
@@ -134,7 +152,8 @@ static inline enum event_kind replay_map(struct model *model, const struct recor
 
 	set_subject(model, task);
 	/* The idle task maps nothing: these are of many processes outside a pid namespace. */
-	if (!task || (model->rules.follow_kernel && record->pid == 0))
+	if (!task ||
+	    (model->rules.follow_kernel && (record->pid == 0 || is_stack_of_next_program(record))))
 		return EVENT_MAP;
 	if (model->rules.follow_kernel && span_is(path, PATH_UNMAPPED)) {
 		groups_punch(model, group, record->map.start,

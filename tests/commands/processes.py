@@ -31,6 +31,15 @@ class Processes(Case):
         self.assertEqual(self.rows(recording, "splits"), [])
         self.assertIn("leftover", [row["kind"] for row in self.rows(recording, "rules perf", "splits")])
 
+    def test_the_arguments_of_an_exec_are_no_map_of_the_old_program(self):
+        recording = self.record("env", "true", "x" * 20000, options=["-d"])
+        before_exec = ("prev exec", "prev")
+        phantoms = [row for row in self.rows(recording, "rules perf", *before_exec, "maps")
+                    if (row["path"], row["end"]) == ("//anon", "0x7ffffffff000")]
+        if not phantoms:
+            self.skipTest("this kernel does not announce them at the top of x86-64's addresses")
+        self.assertNotIn(phantoms[0]["start"], [row["start"] for row in self.rows(recording, *before_exec, "maps")])
+
     def test_a_reused_pid_is_two_tasks(self):
         self.need_root("to choose a child's pid")
         recording = self.record(self.compile("lives.c"), "reuse")
