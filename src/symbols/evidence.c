@@ -145,9 +145,17 @@ static bool belies_loader(const struct map *map, const struct binary *binary)
 	return !fits_layout(map, binary, false);
 }
 
+/* Packages keep dates in whole seconds, and their managers replace a file, never rewrite it. */
+static bool is_as_packaged(const struct binary *binary)
+{
+	return binary->status.modified % NANOSECONDS == 0 &&
+	       !g_str_has_prefix(binary->path, "/usr/local/") &&
+	       (g_str_has_prefix(binary->path, "/usr/") || g_str_has_prefix(binary->path, "/lib"));
+}
+
 /*
  * cp -p rewrites a file and sets its date back, which only the time of its last change betrays. But
- * that time also moves when perf links the file into its cache, just after recording.
+ * that time also moves when perf links the file into its cache, and when that is cleared.
  */
 static bool may_be_rewritten(const struct dossier *dossier, const struct binary *binary)
 {
@@ -156,6 +164,8 @@ static bool may_be_rewritten(const struct dossier *dossier, const struct binary 
 
 	if (belies_loader(inquiry_map(dossier->inquiry), binary))
 		return is_after_map(dossier, changed);
+	if (is_as_packaged(binary))
+		return false;
 	if (build_id_matches(dossier->header, &binary->build_id))
 		return links == 1 && is_while_recording(dossier, changed);
 	/* With no link left, the change was its deletion. */

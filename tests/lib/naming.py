@@ -17,12 +17,13 @@ class Case(harness.Case):
         return self.compile("named.c", f"-DNAME={name}", "-Wl,--build-id", *flags, output=output)
 
     def record_cached(self, *command, options=()):
-        """Records as perf does by default: it links each sampled file into ~/.debug."""
-        self.need_perf()
-        done = self.run_program("perf", "record", "-q", "-e", "cpu-clock:u", "-o", "perf.data",
-                                *options, "--", *command)
-        self.printed = done.stdout.decode()
-        return self.dir / "perf.data"
+        """Records, and links the sampled files into ~/.debug as perf does by default; but only the
+        test's own, because a link changes a file that other tests are looking at."""
+        recording = self.record(*command, options=options)
+        for line in self.run_program("perf", "buildid-list", "-i", recording).stdout.decode().splitlines():
+            if (path := line.split()[-1]).startswith(str(self.dir)):
+                self.run_program("perf", "buildid-cache", "-a", path)
+        return recording
 
     def who(self, recording, address, *before, options=()):
         (row,) = self.rows(recording, *before, f"who {address}", options=options)

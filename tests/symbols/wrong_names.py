@@ -96,8 +96,7 @@ class Replaced(naming.Case):
     def test_the_cache_keeps_the_right_file(self):
         for options in ((), ("--buildid-mmap",)):
             with self.subTest(options):
-                self.run_program("perf", "buildid-cache", "-a", self.build("ran"), status=None)
-                recording = self.record_cached(self.app, options=options)
+                recording = self.record_cached(self.build("ran"), options=options)
                 os.replace(shutil.copy(self.other, self.dir / "new"), self.app)
                 who = self.name_of_run(recording)
                 self.assertEqual((who["symbol"], who["symbol_source"]), ("ran", "cache"))
@@ -166,6 +165,16 @@ class Containers(naming.Case):
             pid, function = process.stdout.readline().decode().split()[:2]
             who = self.who(self.record("true", options=["-p", pid]), function, f"pid {pid}")
         self.assertEqual((who["symbol"], who["symbol_source"]), ("box", "process"))
+
+    def test_clearing_the_cache_is_no_change_to_a_packaged_file(self):
+        self.need_perf()
+        (self.dir / "games").mkdir()
+        os.utime(self.build(output="games/app"), (1_600_000_000, 1_600_000_000))
+        if not os.path.isdir("/usr/games"):
+            self.skipTest("there is no /usr/games to mount over")
+        script = ("mount --bind games /usr/games && perf record -q -N -B -e cpu-clock:u -o perf.data "
+                  f"/usr/games/app && ln games/app link && rm link && {naming.harness.MAPVIEW} -c 'top symbols'")
+        self.assertIn(b" hot ", self.run_program("unshare", "-m", "sh", "-c", script).stdout)
 
     def test_untouched_files_on_an_overlay(self):
         self.need_perf()
