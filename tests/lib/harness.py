@@ -14,6 +14,9 @@ from typing import Any
 TESTS = Path(__file__).resolve().parent.parent
 MAPVIEW = os.environ.get("MAPVIEW", str(TESTS.parent / "build" / "mapview"))
 PERF_RECORD = ["perf", "record", "-q", "-N"]
+if os.geteuid():
+    # Newer kernels refuse an ordinary user's -g unless it leaves out the kernel's frames.
+    PERF_RECORD.append("--user-callchains")
 REPLAY_CALLS = ("mmap", "munmap", "mremap", "madvise", "brk", "shmdt")
 TRACEPOINTS = ",".join(
     ["task:task_newtask"]
@@ -32,7 +35,8 @@ def perf_refusal(events: str) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         argv = [*PERF_RECORD, "-B", "-e", events, "-o", f"{folder}/probe.data", "true"]
         done = subprocess.run(argv, capture_output=True, stdin=subprocess.DEVNULL)
-    return f"this user may not record {events.split(',')[0]}" if done.returncode else None
+    what = events.replace(TRACEPOINTS, "system calls")
+    return f"this user may not record {what}" if done.returncode else None
 
 
 class Case(unittest.TestCase):
