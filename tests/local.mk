@@ -73,7 +73,7 @@ SCRIPT_TESTS += \
 	tests/findings/perf_errors.py \
 	tests/findings/stack.py \
 	tests/findings/unowned.py
-EXTRA_DIST += doc/findings.md tests/lib/scenes.py tests/programs/troubles.c
+EXTRA_DIST += tests/lib/scenes.py tests/programs/troubles.c
 
 # Live capture.
 check_PROGRAMS += tests/unit/doubts

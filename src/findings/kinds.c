@@ -128,8 +128,8 @@ static const struct kind kinds[FINDING_KINDS] = {
 	},
 	[FINDING_FILE_CHANGED] = {
 		"file-changed", URGENCY_IF_SEEN, N_("file changed"),
-		N_("The file at a recorded path is not the one that ran. mapview takes no names "
-		   "from it; perf may show wrong ones."),
+		N_("A file on disk is not, or may no longer be, the one that ran. mapview takes "
+		   "no names from it; perf may show wrong ones."),
 		N_("Give --symfs a directory that holds the original, such as the container's "
 		   "root. perf record --buildid-mmap tells the versions of a file apart."),
 	},
