@@ -19,7 +19,8 @@ BUILDER = tests/unit/builder.c tests/unit/builder.h
 check_PROGRAMS += tests/unit/cursor tests/unit/record tests/unit/order tests/unit/damage
 tests_unit_damage_SOURCES = tests/unit/damage.c $(BUILDER)
 tests_unit_order_SOURCES = tests/unit/order.c $(BUILDER)
-SCRIPT_TESTS += tests/formats/recorded.py tests/formats/constructed.py tests/formats/damage.py
+SCRIPT_TESTS += tests/formats/recorded.py tests/formats/constructed.py tests/formats/damage.py \
+	tests/formats/browser.py
 EXTRA_DIST += tests/lib/reading.py tests/programs/churn.c doc/formats.md
 
 # Built by tests/fuzz/run, with clang.

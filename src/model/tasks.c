@@ -114,8 +114,11 @@ static void learn_pid(struct model *model, task_id task, int32_t pid)
 
 task_id tasks_find_or_add(struct model *model, int32_t pid, int32_t tid)
 {
-	/* A thread that is nearly gone has lost its id before its process has. */
-	if (tid == -1)
+	/*
+	 * A thread that is nearly gone has lost its id before its process has. To perf, all
+	 * such threads are one task.
+	 */
+	if (tid == -1 && (pid == -1 || model->rules.follow_kernel))
 		return pid == -1 ? 0 : tasks_find_or_add(model, pid, pid);
 
 	const task_id task = model_find_task(model, tid);

@@ -23,8 +23,8 @@ static struct span take_file(struct cursor *cur)
 /* Only the event's own numbers: no arrays, and not the fields that all events have. */
 static void append_fields(GString *out, const char *format)
 {
-	g_autoptr(GRegex) field = g_regex_new("^\\tfield:[^;[\\n]* (?!common_)(\\w++);"
-					      "\\t(offset:\\d{1,5};\\tsize:[1248];)",
+	g_autoptr(GRegex) field = g_regex_new("^\\tfield:[^;[\\n]* (?!common_)([A-Za-z0-9_]++);"
+					      "\\t(offset:[0-9]{1,5};\\tsize:[1248];)",
 					      G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 

@@ -16,7 +16,7 @@ import tarfile
 
 from harness import MAPVIEW
 from perfdata import ARCH, BUILD_IDS, HOSTNAME, SAMPLE, VERSION, Attr, Flag, PerfData, Sample, tracing_data
-from reading import STORY_EVENTS, ReadingCase, pick, story
+from reading import ReadingCase, long_recording, pick, story
 
 REPORTS = ("summary", "tasks", "events", "maps", "maps all", "who 1800", "history 1800", "lineage",
            "splits", "files", "samples", "top", "top symbols", "top tasks", "findings", "compare perf")
@@ -24,14 +24,6 @@ REPORTS = ("summary", "tasks", "events", "maps", "maps all", "who 1800", "histor
 
 def limited(which, size):
     return {"preexec_fn": lambda: resource.setrlimit(which, (size, size))}
-
-
-def long_recording(samples=20_000):
-    data = story()
-    rng = random.Random(1)
-    for _ in range(samples):
-        data.sample(11, rng.randrange(0x4000, 0x7000))
-    return data
 
 
 class NoRecording(ReadingCase):
@@ -106,9 +98,9 @@ class Damage(ReadingCase):
             self.assertEqual(self.summary["arch"], "arm")
 
     def test_garbled_tracepoint_formats(self):
-        for field in ("a[1/0]", "a[", '"', "(" * 5000, "a;offset:x", "\xff", "a[(b)]"):
+        for field in ("a[1/0]", "a[", '"', "(" * 5000, "a;offset:x", "\xff", "a\xaab", "a[(b)]"):
             data = story(PerfData(Attr(type=2)))
-            data.features[1] = tracing_data({"sched:sched_switch": field})
+            data.features[1] = tracing_data({"sched:sched_switch": field}).replace(b"\xc2", b"a")
             self.assert_tells_story(self.save(data))
             self.assertEqual(self.rows(self.save(data), "samples")[0]["event_name"], "sched:sched_switch")
 

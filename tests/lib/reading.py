@@ -3,6 +3,7 @@
 import json
 import mmap
 import os
+import random
 
 from harness import TRACEPOINTS, Case
 from perfdata import CONTEXT_USER, PerfData
@@ -37,6 +38,14 @@ STORY_ANSWERS = {
     "samples": [(11, "/bin/sh"), (12, "/opt/app"), (11, None)],
     "tasks": [(10, "sh"), (11, "app"), (12, "app")],
 }
+
+
+def long_recording(samples=20_000):
+    data = story()
+    rng = random.Random(1)
+    for _ in range(samples):
+        data.sample(11, rng.randrange(0x4000, 0x7000))
+    return data
 
 
 def pick(rows, *keys):

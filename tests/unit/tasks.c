@@ -142,6 +142,18 @@ static void a_sample_after_exit_has_its_owner(void **state)
 		assert_int_equal(model_event_map(built_model(*state, rules), sample), 1);
 }
 
+static void threads_that_lost_their_ids_are_one_task_to_perf(void **state)
+{
+	put_shell(*state);
+	put_map(*state, PROCESS(20), 0x1000, 0x2000, RX, "/other", 0);
+	put_sample(*state, THREAD(10, -1), MODE_USER, 0x1800);
+
+	const event_id second = put_sample(*state, THREAD(20, -1), MODE_USER, 0x1800);
+
+	assert_int_equal(model_event_map(built_model(*state, RULES_KERNEL), second), 2);
+	assert_int_equal(model_event_map(built_model(*state, RULES_PERF), second), 1);
+}
+
 static void the_mode_of_a_sample_picks_its_group(void **state)
 {
 	put_shell(*state);
@@ -212,6 +224,7 @@ int main(void)
 		builder_test(threads_outlive_their_leader),
 		builder_test(an_exec_by_another_thread_leaves_only_the_leader),
 		builder_test(a_sample_after_exit_has_its_owner),
+		builder_test(threads_that_lost_their_ids_are_one_task_to_perf),
 		builder_test(the_mode_of_a_sample_picks_its_group),
 		builder_test(kernel_symbols_come_and_go_but_modules_stay),
 		cmocka_unit_test(an_old_kernels_exec_is_told_from_a_rename),
