@@ -1,5 +1,7 @@
 dist_doc_DATA = \
 	doc/architecture.md \
+	doc/browser.md \
+	doc/browser.png \
 	doc/findings.md \
 	doc/guide.md \
 	doc/live.md \
@@ -8,3 +10,5 @@ dist_doc_DATA = \
 
 examplesdir = $(docdir)/examples
 dist_examples_DATA = doc/examples/host.c doc/examples/plugin.c doc/examples/walk.c
+
+EXTRA_DIST += doc/screenshot.py

@@ -83,7 +83,22 @@ SCRIPT_TESTS += tests/live/attach.py tests/live/commands.py tests/live/saving.py
 EXTRA_DIST += tests/lib/watching.py tests/programs/patient.c tests/programs/restless.c
 
 # The browser.
-EXTRA_DIST += tests/lib/terminal.py
+SCRIPT_TESTS += \
+	tests/browser/keys.py tests/browser/live.py tests/browser/monkey.py \
+	tests/browser/problems.py tests/browser/prompt.py tests/browser/screens.py \
+	tests/browser/terminals.py
+EXTRA_DIST += tests/lib/browsing.py tests/lib/terminal.py \
+	tests/browser/screens/ascii.txt tests/browser/screens/chart.txt \
+	tests/browser/screens/chart_fit.txt tests/browser/screens/fixups.txt \
+	tests/browser/screens/help.txt tests/browser/screens/huge.txt \
+	tests/browser/screens/lineage.txt tests/browser/screens/lives.txt \
+	tests/browser/screens/losses.txt tests/browser/screens/main.txt \
+	tests/browser/screens/names.txt tests/browser/screens/panes.txt \
+	tests/browser/screens/reports.txt tests/browser/screens/rows.txt \
+	tests/browser/screens/rules.txt tests/browser/screens/sides.txt \
+	tests/browser/screens/small.txt tests/browser/screens/steps.txt \
+	tests/browser/screens/tasks.txt tests/browser/screens/timeline.txt \
+	tests/browser/screens/watch.txt tests/browser/screens/wide.txt
 
 # Installation, translation and the manual.
 SCRIPT_TESTS += tests/install/completion.py tests/install/demo.py tests/install/manual_page.py

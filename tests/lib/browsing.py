@@ -58,6 +58,15 @@ def two_lives(data):
         data.exit(200, 100)
 
 
+def old_family(data):
+    """A parent and a child from before the recording, as perf described them until 2018."""
+    for pid, parent, name, program in [(100, 1, "parent", "daemon"), (200, 100, "child", "child")]:
+        data.fork(pid, parent, time=0)
+        data.comm(pid, name, time=0)
+        data.mmap(pid, BASE + pid * PAGE, PAGE, f"/opt/test/{program}", time=0)
+    data.sample(200, BASE + 200 * PAGE)
+
+
 def lost_map(data):
     """The map of the code that runs is among the records that were lost."""
     data.comm(100, "app", is_exec=True)
@@ -81,7 +90,7 @@ def nothing(data):
 
 
 SHAPES = {shape.__name__: shape
-          for shape in (crowd, fixups, names, two_lives, lost_map, long_run, nothing)}
+          for shape in (crowd, fixups, names, two_lives, old_family, lost_map, long_run, nothing)}
 
 
 class BrowserCase(Case):

@@ -49,9 +49,9 @@ unsigned alerts_count(const struct alerts *alerts)
 	return alerts->findings ? findings_count(alerts->findings) : 0;
 }
 
-bool alerts_warn(const struct alerts *alerts)
+unsigned alerts_warnings(const struct alerts *alerts)
 {
-	return alerts->findings && findings_warning_count(alerts->findings);
+	return alerts->findings ? findings_warning_count(alerts->findings) : 0;
 }
 
 const struct finding *alerts_at(const struct alerts *alerts, event_id event)

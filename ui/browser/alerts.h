@@ -23,7 +23,7 @@ gint64 alerts_refresh_due(const struct browser *browser);
 void alerts_refresh(struct browser *browser);
 
 unsigned alerts_count(const struct alerts *alerts);
-bool alerts_warn(const struct alerts *alerts);
+unsigned alerts_warnings(const struct alerts *alerts);
 
 /* The worst one at @event, or NULL. */
 const struct finding *alerts_at(const struct alerts *alerts, event_id event);

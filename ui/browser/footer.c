@@ -133,7 +133,7 @@ static const struct finding *alert_to_show(const struct browser *browser)
 {
 	const struct alerts *alerts = &browser->alerts;
 
-	if (!browser->touched && alerts_warn(alerts))
+	if (!browser->touched && alerts_warnings(alerts))
 		return findings_get(alerts->findings, 0);
 
 	const struct finding *alert = alerts_at(alerts, session_place(browser->session).cursor);

@@ -98,20 +98,19 @@ static void add_state(struct strip *strip, const struct browser *browser)
 			  g_strdup_printf(_("%s lost"), text_count(state->lost).text));
 }
 
-/* NULL if there are none, or they are not known yet. */
-static const struct phrase *add_findings(struct strip *strip, const struct alerts *alerts)
+/* A note affects no answer, and so is not counted among the findings. */
+static void add_findings(struct strip *strip, const struct alerts *alerts)
 {
-	const unsigned count = alerts_count(alerts);
+	const unsigned warnings = alerts_warnings(alerts);
+	const unsigned notes = alerts_count(alerts) - warnings;
 
-	if (!count)
-		return NULL;
-
-	g_autofree char *text = g_strdup_printf(ngettext("%s finding", "%s findings", count),
-						text_count(count).text);
-
-	return strip_add(strip, FINDINGS,
-			 theme(alerts_warn(alerts) ? ROLE_HEADER_WARNING : ROLE_HEADER),
-			 g_strconcat(alerts_warn(alerts) ? "! " : "", text, NULL));
+	if (warnings)
+		strip_add(strip, FINDINGS, theme(ROLE_HEADER_WARNING),
+			  g_strdup_printf(ngettext("! %u finding", "! %u findings", warnings),
+					  warnings));
+	if (notes)
+		strip_add(strip, warnings ? ELAPSED : TIME, theme(ROLE_HEADER),
+			  g_strdup_printf(ngettext("%u note", "%u notes", notes), notes));
 }
 
 void header_draw(struct browser *browser, struct rect area)
@@ -136,14 +135,16 @@ void header_draw(struct browser *browser, struct rect area)
 			  g_strdup_printf(_("watching %llx"), (unsigned long long)watched));
 	add_state(&strip, browser);
 
-	const struct phrase *findings = add_findings(&strip, &browser->alerts);
+	const int first_finding = strip.count;
+
+	add_findings(&strip, &browser->alerts);
 
 	for (int i = first_on_right; i < strip.count; i++)
 		strip.phrases[i].on_right = true;
 	pen_repeat(&background, theme(ROLE_HEADER), " ", area.width);
 	strip_draw(&strip, pen_at(area, 0), 2, 3);
-	if (findings)
+	for (int i = first_finding; i < strip.count; i++)
 		g_array_append_val(browser->buttons,
-				   ((struct button){ findings->area, "findings" }));
+				   ((struct button){ strip.phrases[i].area, "findings" }));
 	strip_clear(&strip);
 }

@@ -70,7 +70,8 @@ static void click(struct browser *browser, struct key key)
 	if (rect_holds(timeline, key.x, key.y)) {
 		struct place place = session_place(browser->session);
 
-		place.cursor = axis_event(&browser->timeline.axis, timeline.width, key.x - timeline.x);
+		place.cursor =
+			axis_event(&browser->timeline.axis, timeline.width, key.x - timeline.x);
 		session_move(browser->session, place);
 	} else {
 		click_in_view(browser, key);

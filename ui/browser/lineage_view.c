@@ -8,21 +8,33 @@
 #include "ui/browser/words.h"
 
 enum {
-	LINES_PER_LINK = 3,
+	STEP_LINES = 2,
+	STEP_INDENT = 4,
+	LINES_PER_LINK = STEP_LINES + 1,
 	NAME_WIDTH = 30,
 	GROUP_WIDTH = 14,
 };
 
-static void draw_step(struct view *view, const struct row *row, struct pen pen, const char *rope)
+/* On the two lines from @line on; on the lower if one is enough. */
+static void draw_step(const struct view *view, int line, const char *rope, const char *match)
 {
 	g_autofree char *event = listing_cell_text(&view->listing, "event");
 	g_autofree char *description = listing_cell_text(&view->listing, "description");
+	const int indent = GUTTER_WIDTH + STEP_INDENT + pen_width(event) + 1;
+	g_autoptr(GPtrArray) wrapped = pen_wrap(description, view->grid.body.width - indent);
 
-	pen.x += GUTTER_WIDTH;
-	pen_format(&pen, theme(ROLE_RULE), "%s   ", rope);
-	pen_format(&pen, theme(ROLE_EVENT), "%s ", event);
-	pen_fit(&pen, theme(row->mark == MARK_FAINT ? ROLE_FAINT : ROLE_PLAIN), description,
-		pen_room(&pen) - 1);
+	for (int i = 0; i < STEP_LINES; i++) {
+		const int part = i - MAX(0, STEP_LINES - (int)wrapped->len);
+		struct pen pen = pen_at(view->grid.body, line + i);
+
+		pen.match = match;
+		pen.x += GUTTER_WIDTH;
+		pen_text(&pen, theme(ROLE_RULE), rope);
+		pen.x += STEP_INDENT - 1;
+		pen_text(&pen, theme(ROLE_EVENT), part ? "" : event);
+		pen.x = pen.left + indent;
+		pen_text(&pen, theme(ROLE_PLAIN), part < 0 ? "" : wrapped->pdata[part]);
+	}
 }
 
 static void draw_link(struct view *view, size_t position, const struct grid_look *look)
@@ -35,15 +47,11 @@ static void draw_link(struct view *view, size_t position, const struct grid_look
 		!is_exec && model_task(model, phase->task)->birth == BIRTH_SYNTHESIZED;
 	const char *rope = !position ? " " : is_synthesized ? "┊" : "│";
 	const int line = (position - view->grid.top) * LINES_PER_LINK;
-	struct pen spacer = pen_at(view->grid.body, line);
-	struct pen step = pen_at(view->grid.body, line + 1);
-	struct pen pen = grid_begin_row(&view->grid, line + 2, position == view->listing.selected,
-					MARK_NONE, look);
 
-	spacer.x += GUTTER_WIDTH;
-	pen_text(&spacer, theme(ROLE_RULE), rope);
-	step.match = look->match;
-	draw_step(view, row, step, rope);
+	struct pen pen = grid_begin_row(&view->grid, line + STEP_LINES,
+					position == view->listing.selected, MARK_NONE, look);
+
+	draw_step(view, line, rope, look->match);
 	pen_text(&pen, theme_group(phase->group), is_exec ? "◆ " : "● ");
 
 	struct pen name = pen_take(&pen, NAME_WIDTH);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/i18n.h"
+#include "query/filter.h"
 #include "ui/browser/execute.h"
 #include "ui/browser/views.h"
 
@@ -34,6 +35,25 @@ static bool enter_frame(struct view *view, const struct row *row, GError **error
 	return ask_who(view->browser, row->link.address, error);
 }
 
+/* The row of samples with no owner names nothing, so it leads to the first of them. */
+static bool enter_top(struct view *view, const struct row *row, GError **error)
+{
+	const struct model *model = view_model(view);
+	const event_id count = model_totals(model)->events;
+	struct link link = row->link;
+
+	for (event_id event = 1; event <= count && !link.event && !link.task; event++) {
+		if (!progress_step(session_progress(view->session), N_("Searching"), event, count,
+				   error))
+			return false;
+		if (model_event_kind(model, event) == EVENT_SAMPLE &&
+		    !model_event_map(model, event) &&
+		    filter_passes(session_filter(view->session), model, event))
+			link.event = event;
+	}
+	return follow_link(view->browser, link, error);
+}
+
 static attr_t restyle_sheet(const struct row *row G_GNUC_UNUSED, unsigned column, attr_t style)
 {
 	return column ? style : theme(ROLE_HEADING);
@@ -52,6 +72,7 @@ const struct hint moment_hints[] = {
 };
 
 static const struct view_type plain_type = { .load = view_run_command };
+static const struct view_type top_type = { .load = view_run_command, .enter = enter_top };
 static const struct view_type in_order_type = { .load = view_run_command,
 						.opened = view_select_cursor };
 static const struct view_type moment_type = { moment_hints, view_run_command, .across = view_step };
@@ -72,7 +93,7 @@ static const struct {
 	{ "events", &in_order_type, ON_FILTER, false },
 	{ "samples", &in_order_type, ON_FILTER, false },
 	{ "splits", &in_order_type, ON_FILTER, false },
-	{ "top", &plain_type, ON_FILTER, false },
+	{ "top", &top_type, ON_FILTER, false },
 };
 
 /* Scrolling sideways brings them back. */

@@ -234,8 +234,8 @@ static void draw_task(struct tasks_view *tasks, size_t position, const struct la
 		   layout->group_width - g_snprintf(NULL, 0, "g%u", group), "", group);
 	pen.right--;
 	if (pen_room(&pen) >= BAR_WIDTH_MIN)
-		lifetime_draw(look->model, &view->browser->timeline.axis, pen_take(&pen, pen_room(&pen)),
-			      branch->task, view_cursor(view));
+		lifetime_draw(look->model, &view->browser->timeline.axis,
+			      pen_take(&pen, pen_room(&pen)), branch->task, view_cursor(view));
 }
 
 static void draw(struct view *view, struct rect area, const struct grid_look *look)

@@ -70,7 +70,8 @@ static void draw_density(struct timeline *timeline, struct pen pen, int cursor)
 	/* A full block would run into the header. */
 	highest += highest / 5;
 	for (int column = 0; column < timeline->area.width; column++)
-		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE), pen_level(heights[column], highest));
+		pen_text(&pen, theme(column <= cursor ? ROLE_GRAPH : ROLE_RULE),
+			 pen_level(heights[column], highest));
 }
 
 static void draw_sign(struct pen pen, int column, enum role role, const char *sign)
@@ -93,7 +94,8 @@ static void draw_losses(const struct browser *browser, struct pen pen)
 			const int column = axis_column(axis, width, event);
 
 			draw_sign(pen, column, ROLE_WARNING, "×");
-			/* Where they are few, finding the column's end would cost more than it saves. */
+			/* Where they are few, finding the column's end would cost more than it
+			 * saves. */
 			if (losses->len > (guint)width * 16)
 				drawn_to = axis_event(axis, width, column);
 		}

@@ -16,8 +16,9 @@ bool verb_seek(const struct request *request)
 		return false;
 	if (place.cursor) {
 		timeline_update(browser);
-		place.cursor = axis_step(&browser->timeline.axis, MAX(1, browser->timeline.area.width),
-					 place.cursor, word ? 1 : -1);
+		place.cursor =
+			axis_step(&browser->timeline.axis, MAX(1, browser->timeline.area.width),
+				  place.cursor, word ? 1 : -1);
 		session_move(browser->session, place);
 	}
 	return true;
