@@ -91,12 +91,15 @@ static void list_views(const struct browser *browser, struct view *out[PANE_COUN
 		out[0] = browser->trail.view;
 }
 
-/* A view that fails to load says so itself. */
-static void catch_up(struct browser *browser)
+void browser_catch_up(struct browser *browser)
 {
+	const struct view *shown = browser->trail.view;
 	struct view *views[PANE_COUNT + 1];
 
 	busy_begin(&browser->busy, BUSY_WITH_BAR);
+	/* A view that is slow to follow the cursor would leave no time for keys. */
+	if (shown && shown->depends & ON_PLACE && shown->loaded.cost > FRAME_US / 4 && browser->player.mode != PLAYER_OPENING)
+		browser->player.mode = PLAYER_STILL;
 	player_tick(&browser->player, browser->session, browser->loaded);
 	list_views(browser, views);
 	for (struct view **view = views; *view; view++)
@@ -118,7 +121,7 @@ static bool take_keys(struct browser *browser)
 			frame_compose(browser);
 		busy_begin(&browser->busy, BUSY_WITH_BAR);
 		input_take_key(browser, key);
-		catch_up(browser);
+		browser_catch_up(browser);
 		taken = true;
 	}
 	return taken;
@@ -170,8 +173,9 @@ static void run_commands(struct browser *browser, const char *const *commands)
 	session_move(session,
 		     (struct place){ .cursor = model_totals(session_model(session))->events });
 	player_start(&browser->player, session, PLAYER_FOLLOWING);
+	browser_catch_up(browser);
 	for (; *commands && execute_and_tell(browser, *commands); commands++)
-		catch_up(browser);
+		browser_catch_up(browser);
 }
 
 static const GError *input_error(const struct browser *browser)
@@ -205,7 +209,7 @@ static void run_loop(struct browser *browser, const char *const *commands)
 		if (browser->quitting)
 			return;
 		if (urgent || (outdated && g_get_monotonic_time() >= next_frame)) {
-			catch_up(browser);
+			browser_catch_up(browser);
 			show_next_warning(browser);
 			frame_draw(browser);
 			next_frame = g_get_monotonic_time() + FRAME_US;
@@ -250,7 +254,7 @@ static void explore(struct browser *browser, const char *const *commands)
 	browser->buttons = g_array_new(FALSE, FALSE, sizeof(struct button));
 	player_init(&browser->player, is_live ? PLAYER_FOLLOWING : PLAYER_OPENING);
 	overview_init(&browser->overview, browser);
-	catch_up(browser);
+	browser_catch_up(browser);
 
 	run_loop(browser, commands);
 

@@ -159,6 +159,7 @@ static bool enter(struct view *view, const struct row *row G_GNUC_UNUSED, GError
 		return true;
 	/* The command is meant for what lies under the menu. */
 	trail_close(browser);
+	browser_catch_up(browser);
 	if (entry.action)
 		execute_action(browser, entry.action);
 	else if (entry.command)

@@ -75,3 +75,6 @@ void browser_say(struct browser *browser, enum role role, const char *format, ..
 
 /* Takes in what has arrived, for a millisecond or two. False if nothing had. */
 bool browser_advance(struct browser *browser);
+
+/* Brings the views on the screen up to date. One that fails to load says so itself. */
+void browser_catch_up(struct browser *browser);

@@ -23,33 +23,31 @@ static int width_from(const struct strip *strip, int first, int gap)
 	return width;
 }
 
-/* False if only one remains. */
-static bool drop_one(struct strip *strip)
+static int phrase_width(const struct phrase *phrase)
 {
-	struct phrase *least = NULL;
-	int remaining = 0;
+	return pen_width(phrase->text) + phrase->spare + (phrase->lead ? pen_width(phrase->lead) + 1 : 0);
+}
 
-	for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++) {
-		if (!at->area.width)
-			continue;
-		remaining++;
-		if (!least || at->priority <= least->priority)
-			least = at;
+/* Gives a width to those that fit, the most important first. That one is kept in any case. */
+static void choose_phrases(struct strip *strip, int room, int gap)
+{
+	int used = -gap;
+
+	for (int priority = STRIP_MAX; priority >= 0; priority--) {
+		for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++) {
+			if (at->priority == priority && (used < 0 || used + gap + phrase_width(at) <= room)) {
+				at->area.width = phrase_width(at);
+				used += gap + at->area.width;
+			}
+		}
 	}
-	if (remaining > 1)
-		least->area.width = 0;
-	return remaining > 1;
 }
 
 void strip_draw(struct strip *strip, struct pen pen, int narrowest_gap, int widest_gap)
 {
 	int gap = widest_gap;
 
-	for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++)
-		at->area.width =
-			pen_width(at->text) + at->spare + (at->lead ? pen_width(at->lead) + 1 : 0);
-	while (width_from(strip, 0, narrowest_gap) > pen_room(&pen) && drop_one(strip))
-		;
+	choose_phrases(strip, pen_room(&pen), narrowest_gap);
 	while (gap > narrowest_gap && width_from(strip, 0, gap) > pen_room(&pen))
 		gap--;
 

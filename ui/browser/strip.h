@@ -12,7 +12,7 @@ struct phrase {
 	char *text;
 	attr_t style;
 	int spare;        /* columns kept free after it */
-	int priority;     /* the lowest goes first; of equals, the last */
+	int priority;     /* up to STRIP_MAX; the lowest goes first, and of equals the last */
 	bool on_right;    /* it and those after it */
 	struct rect area; /* where it was drawn; empty if it was dropped */
 };

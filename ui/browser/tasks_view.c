@@ -14,11 +14,12 @@
 enum {
 	NAMES_MAX = 16,
 	LEVELS_MIN = 5,
-	LABEL_WIDTH_MIN = 17,
+	LABEL_WIDTH_MIN = 13,
+	LABEL_WIDTH_FAIR = 17,
 	WIDE_INDENT_NEEDS_WIDTH = 26,
 	LABEL_WIDTH_MAX = 56,
 	ALL_NAMES_NEED_WIDTH = 36,
-	BAR_WIDTH_MIN = 4,
+	BAR_WIDTH_MIN = 5,
 };
 
 struct tasks_view {
@@ -142,6 +143,16 @@ static void fold(struct view *view, bool all)
 	view->outdated = true;
 }
 
+static bool unfold(struct view *view)
+{
+	const struct outline *outline = &((struct tasks_view *)view)->outline;
+
+	if (outline->shown->len == outline->branches->len)
+		return false;
+	fold(view, true);
+	return view_update(view, NULL);
+}
+
 static char *title(const struct view *view)
 {
 	const task_id count = model_totals(view_model(view))->tasks;
@@ -248,9 +259,8 @@ static void draw(struct view *view, struct rect area, const struct grid_look *lo
 	};
 	const int room = area.width - GUTTER_WIDTH - layout.group_width - 2;
 
-	layout.label_width = MIN(room * 3 / 5, LABEL_WIDTH_MAX);
-	layout.label_width = MAX(layout.label_width, MIN(room, LABEL_WIDTH_MIN));
-	if (room - layout.label_width < BAR_WIDTH_MIN)
+	layout.label_width = MIN(CLAMP(room * 3 / 5, LABEL_WIDTH_FAIR, LABEL_WIDTH_MAX), room - BAR_WIDTH_MIN);
+	if (layout.label_width < LABEL_WIDTH_MIN)
 		layout.label_width = room + 1;
 	layout.indent = layout.label_width < WIDE_INDENT_NEEDS_WIDTH ? 1 : 2;
 	layout.levels = MAX(LEVELS_MIN, layout.label_width / 2 / layout.indent);
@@ -288,6 +298,7 @@ struct view *tasks_view_new(struct browser *browser)
 		.enter = enter,
 		.across = view_step,
 		.fold = fold,
+		.unfold = unfold,
 		.clear = release,
 	};
 	struct tasks_view *tasks = view_new(browser, &type, sizeof(*tasks), "tasks");

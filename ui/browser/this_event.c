@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/i18n.h"
 #include "base/text.h"
@@ -135,9 +136,10 @@ void this_event_draw(struct view *events, struct rect area)
 	g_autofree char *detail = listed_text(events, "detail");
 	g_autofree char *title = g_strjoin(*effect ? " · " : "", _("This event"), effect, NULL);
 	const enum fixup_kind fixup = change ? model_map(model, change)->fixup : FIXUP_NONE;
+	const bool is_told = fixup == FIXUP_NONE || strstr(effect, describe_fixup_kind(fixup));
 
 	draw_rule(pen_at(rect_cut(&area, 1), 0), title,
-		  fixup == FIXUP_NONE ? NULL : describe_fixup_kind(fixup), false);
+		  is_told ? NULL : describe_fixup_kind(fixup), false);
 	area.x++;
 	area.width -= 2;
 	if (change) {

@@ -95,6 +95,26 @@ bool verb_open(const struct request *request)
 	return follow_link(request->browser, row->link, request->error);
 }
 
+static bool unfold(struct view *view)
+{
+	return view->type->unfold && view->type->unfold(view);
+}
+
+/* Rows are unfolded only if what is sought is not in sight. */
+static bool find_row(struct view *view, int direction, GError **error)
+{
+	const struct progress *progress = session_progress(view->session);
+	const char *text = view->browser->search;
+	g_autoptr(GError) failure = NULL;
+
+	if (listing_search(&view->listing, text, direction, progress, &failure))
+		return true;
+	if (failure->code != ERROR_CANCELLED && unfold(view))
+		return listing_search(&view->listing, text, direction, progress, error);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return false;
+}
+
 static bool search(const struct request *request, int direction)
 {
 	struct browser *browser = request->browser;
@@ -108,8 +128,7 @@ static bool search(const struct request *request, int direction)
 		return fail(request->error, ERROR_USAGE,
 			    _("there is no search to repeat; / starts one"));
 	browser->highlight = browser->search;
-	if (!listing_search(&view->listing, browser->search, direction,
-			    session_progress(browser->session), request->error))
+	if (!find_row(view, direction, request->error))
 		return false;
 	view_picked(view);
 	return true;
@@ -135,7 +154,9 @@ bool verb_narrow(const struct request *request)
 
 		return execute(request->browser, line, request->error);
 	}
-	return listing_narrow(&view->listing, request->arguments, session_progress(view->session),
+	if (*request->arguments)
+ unfold(view);
+ return listing_narrow(&view->listing, request->arguments, session_progress(view->session),
 			      request->error);
 }
 

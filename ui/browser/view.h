@@ -35,6 +35,8 @@ struct view_type {
 	bool (*enter)(struct view *view, const struct row *row, GError **error);
 	bool (*across)(struct view *view, int direction, GError **error);
 	void (*fold)(struct view *view, bool all);
+	/* Shows the rows that are folded away. False if there were none. */
+	bool (*unfold)(struct view *view);
 	void (*zoom)(struct view *view, int steps);
 	void (*clear)(struct view *view);
 };
