@@ -98,7 +98,8 @@ void browser_catch_up(struct browser *browser)
 
 	busy_begin(&browser->busy, BUSY_WITH_BAR);
 	/* A view that is slow to follow the cursor would leave no time for keys. */
-	if (shown && shown->depends & ON_PLACE && shown->loaded.cost > FRAME_US / 4 && browser->player.mode != PLAYER_OPENING)
+	if (shown && shown->depends & ON_PLACE && shown->loaded.cost > FRAME_US / 4 &&
+	    browser->player.mode != PLAYER_OPENING)
 		browser->player.mode = PLAYER_STILL;
 	player_tick(&browser->player, browser->session, browser->loaded);
 	list_views(browser, views);

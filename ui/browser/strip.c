@@ -25,7 +25,8 @@ static int width_from(const struct strip *strip, int first, int gap)
 
 static int phrase_width(const struct phrase *phrase)
 {
-	return pen_width(phrase->text) + phrase->spare + (phrase->lead ? pen_width(phrase->lead) + 1 : 0);
+	return pen_width(phrase->text) + phrase->spare +
+	       (phrase->lead ? pen_width(phrase->lead) + 1 : 0);
 }
 
 /* Gives a width to those that fit, the most important first. That one is kept in any case. */
@@ -35,7 +36,8 @@ static void choose_phrases(struct strip *strip, int room, int gap)
 
 	for (int priority = STRIP_MAX; priority >= 0; priority--) {
 		for (struct phrase *at = strip->phrases; at < strip->phrases + strip->count; at++) {
-			if (at->priority == priority && (used < 0 || used + gap + phrase_width(at) <= room)) {
+			if (at->priority == priority &&
+			    (used < 0 || used + gap + phrase_width(at) <= room)) {
 				at->area.width = phrase_width(at);
 				used += gap + at->area.width;
 			}

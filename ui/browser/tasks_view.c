@@ -259,7 +259,8 @@ static void draw(struct view *view, struct rect area, const struct grid_look *lo
 	};
 	const int room = area.width - GUTTER_WIDTH - layout.group_width - 2;
 
-	layout.label_width = MIN(CLAMP(room * 3 / 5, LABEL_WIDTH_FAIR, LABEL_WIDTH_MAX), room - BAR_WIDTH_MIN);
+	layout.label_width =
+		MIN(CLAMP(room * 3 / 5, LABEL_WIDTH_FAIR, LABEL_WIDTH_MAX), room - BAR_WIDTH_MIN);
 	if (layout.label_width < LABEL_WIDTH_MIN)
 		layout.label_width = room + 1;
 	layout.indent = layout.label_width < WIDE_INDENT_NEEDS_WIDTH ? 1 : 2;

@@ -138,8 +138,8 @@ void this_event_draw(struct view *events, struct rect area)
 	const enum fixup_kind fixup = change ? model_map(model, change)->fixup : FIXUP_NONE;
 	const bool is_told = fixup == FIXUP_NONE || strstr(effect, describe_fixup_kind(fixup));
 
-	draw_rule(pen_at(rect_cut(&area, 1), 0), title,
-		  is_told ? NULL : describe_fixup_kind(fixup), false);
+	draw_rule(pen_at(rect_cut(&area, 1), 0), title, is_told ? NULL : describe_fixup_kind(fixup),
+		  false);
 	area.x++;
 	area.width -= 2;
 	if (change) {

@@ -155,8 +155,8 @@ bool verb_narrow(const struct request *request)
 		return execute(request->browser, line, request->error);
 	}
 	if (*request->arguments)
- unfold(view);
- return listing_narrow(&view->listing, request->arguments, session_progress(view->session),
+		unfold(view);
+	return listing_narrow(&view->listing, request->arguments, session_progress(view->session),
 			      request->error);
 }
 
