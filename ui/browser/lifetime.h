@@ -9,5 +9,5 @@
 #include "ui/browser/pen.h"
 
 /* Fills the pen's room. */
-void lifetime_draw(const struct model *model, const struct axis *axis, struct pen pen, task_id task,
+void lifetime_draw(const struct model *model, const struct axis *axis, struct pen pen, task_id id,
 		   event_id cursor);

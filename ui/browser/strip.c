@@ -8,7 +8,8 @@ struct phrase *strip_add(struct strip *strip, int priority, attr_t style, char *
 
 	struct phrase *phrase = &strip->phrases[strip->count++];
 
-	*phrase = (struct phrase){ .text = text, .style = style, .priority = priority };
+	*phrase = (struct phrase){ .style = style, .priority = priority };
+	phrase->text = text;
 	return phrase;
 }
 

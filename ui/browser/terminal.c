@@ -12,6 +12,9 @@
 #include "ui/browser/signals.h"
 #include "ui/browser/terminal.h"
 
+/* Last, because it makes a macro of every capability's name. */
+#include <term.h>
+
 enum {
 	ESCAPE_WAIT_MS = 25,
 	DELETE = 0x7f,
@@ -65,12 +68,6 @@ static void give_back(void)
 	endwin();
 }
 
-static void close_input(void)
-{
-	if (terminal.input != stdin)
-		fclose(terminal.input);
-}
-
 static void set_modes(void)
 {
 	raw();
@@ -88,8 +85,25 @@ static void set_modes(void)
 	mark_pastes(true);
 }
 
+static bool can_move_cursor(void)
+{
+	int status;
+
+	if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+		return false;
+
+	const bool can = tigetstr("cup");
+
+	del_curterm(cur_term);
+	return can;
+}
+
 bool terminal_open(GError **error)
 {
+	if (!can_move_cursor())
+		return fail(error, ERROR_USAGE,
+			    _("cannot draw on a terminal of type \"%s\"; set TERM, or try --batch"),
+			    g_getenv("TERM") ?: "");
 	terminal.input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "r+e");
 	if (!terminal.input)
 		return fail(error, ERROR_USAGE,
@@ -101,15 +115,6 @@ bool terminal_open(GError **error)
 	use_env(FALSE);
 	use_tioctl(TRUE);
 	terminal.screen = newterm(NULL, stdout, terminal.input);
-	if (!terminal.screen || !tigetstr("cup")) {
-		if (terminal.screen)
-			endwin();
-		signals_release();
-		close_input();
-		return fail(error, ERROR_USAGE,
-			    _("cannot draw on a terminal of type \"%s\"; set TERM, or try --batch"),
-			    g_getenv("TERM") ?: "");
-	}
 	set_modes();
 	return true;
 }
@@ -119,7 +124,8 @@ void terminal_close(void)
 	give_back();
 	delscreen(terminal.screen);
 	signals_release();
-	close_input();
+	if (terminal.input != stdin)
+		fclose(terminal.input);
 	g_queue_clear_full(&terminal.keys, g_free);
 }
 
