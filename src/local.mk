@@ -63,6 +63,7 @@ libmapview_a_SOURCES += \
 
 # Tasks, groups, maps and their past.
 libmapview_a_SOURCES += \
+	src/model/chain.h \
 	src/model/exec_guess.c src/model/exec_guess.h \
 	src/model/files.c src/model/files.h \
 	src/model/fixups.c src/model/fixups.h \

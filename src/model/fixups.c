@@ -100,11 +100,10 @@ static bool is_same_region(const struct model *model, const struct map *map,
  */
 static event_id image_since(const struct model *model, group_id group, event_id event)
 {
-	const struct image *image = image_at(model, space_at(model, group)->image);
+	const uint32_t image = chain_find(&model->images, space_at(model, group)->image, event);
+	const event_id since = chain_link_at(&model->images, image)->since;
 
-	while (image->since > event)
-		image = image_at(model, image->previous);
-	return image->since;
+	return since <= event ? since : 0;
 }
 
 enum fixup_kind fixups_classify(const struct model *model, group_id group, const struct map *map,

@@ -53,9 +53,7 @@ void groups_start_image(struct model *model, group_id group)
 {
 	struct space *space = space_at(model, group);
 
-	*table_add(&model->images, struct image) =
-		(struct image){ model->totals.events, space->image };
-	space->image = model->images.count - 1;
+	space->image = chain_add(&model->images, space->image, model->totals.events);
 }
 
 void groups_enter(struct model *model, group_id group)

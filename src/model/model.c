@@ -22,7 +22,9 @@ struct model *model_new(const struct recording *recording, enum rules_id rules)
 	table_add(&model->maps, struct map);
 	table_add(&model->files, struct file)->path = "";
 	table_add(&model->tallies, struct tally);
-	table_add(&model->images, struct image);
+	table_add(&model->life_links, struct chain_link);
+	table_add(&model->phase_links, struct chain_link);
+	table_add(&model->images, struct chain_link);
 	model->strings = g_string_chunk_new(4096);
 	model->task_by_tid = g_hash_table_new(NULL, NULL);
 	model->file_set = files_new_set();
@@ -50,6 +52,8 @@ void model_free(struct model *model)
 	table_clear(&model->maps);
 	table_clear(&model->files);
 	table_clear(&model->tallies);
+	table_clear(&model->life_links);
+	table_clear(&model->phase_links);
 	table_clear(&model->images);
 	g_string_chunk_free(model->strings);
 	g_hash_table_unref(model->task_by_tid);
@@ -140,13 +144,15 @@ task_id model_find_task(const struct model *model, int32_t tid)
 	return GPOINTER_TO_UINT(g_hash_table_lookup(model->task_by_tid, GINT_TO_POINTER(tid)));
 }
 
+task_id model_find_task_at(const struct model *model, int32_t tid, event_id event)
+{
+	return chain_find(&model->life_links, model_find_task(model, tid), event);
+}
+
 const struct phase *model_task_phase(const struct model *model, task_id task, event_id event)
 {
-	const struct phase *phase = phase_at(model, model_task(model, task)->last_phase);
-
-	while (phase->since > event && phase->previous)
-		phase = phase_at(model, phase->previous);
-	return phase;
+	return phase_at(
+		model, chain_find(&model->phase_links, model_task(model, task)->last_phase, event));
 }
 
 group_id model_kernel_group(const struct model *model)

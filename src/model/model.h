@@ -240,6 +240,9 @@ bool model_attr_serves_replay(const struct model *model, unsigned attr);
 /* The latest life of @tid; follow earlier_life for the rest. */
 task_id model_find_task(const struct model *model, int32_t tid);
 
+/* The life that @tid had at @event; before all its lives, the first. */
+task_id model_find_task_at(const struct model *model, int32_t tid, event_id event);
+
 /* The task's phase at @event; before its birth, its first. */
 const struct phase *model_task_phase(const struct model *model, task_id task, event_id event);
 

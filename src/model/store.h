@@ -2,18 +2,13 @@
 #pragma once
 
 #include "base/table.h"
+#include "model/chain.h"
 #include "model/maptree.h"
 
 /* A group's pieces just after one of its changes. */
 struct checkpoint {
 	struct snapshot snapshot;
 	map_id last; /* 0 at the group's birth */
-};
-
-/* Under perf's rules: the start of a program in a group that still has an earlier one's maps. */
-struct image {
-	event_id since;
-	uint32_t previous;
 };
 
 /* A group, with what only the replay needs. */
@@ -67,6 +62,9 @@ struct model {
 	struct table maps;
 	struct table files;
 	struct table tallies;
+	struct table life_links;  /* of one id's lives, numbered as the tasks are */
+	struct table phase_links; /* likewise */
+	/* Links for the starts of programs in groups that still have an earlier one's maps. */
 	struct table images;
 
 	GStringChunk *strings;
@@ -117,11 +115,6 @@ static inline struct map *map_at(const struct model *model, map_id map)
 static inline struct file *file_at(const struct model *model, file_id file)
 {
 	return table_at(&model->files, struct file, file);
-}
-
-static inline struct image *image_at(const struct model *model, uint32_t image)
-{
-	return table_at(&model->images, struct image, image);
 }
 
 static inline struct event_facts *facts_at(const struct model *model, event_id event)

@@ -29,7 +29,8 @@ static void start_phase(struct model *model, task_id task, enum phase_cause caus
 		.previous = life->task.last_phase,
 		.cause = cause,
 	};
-	life->task.last_phase = model->phases.count - 1;
+	life->task.last_phase =
+		chain_add(&model->phase_links, life->task.last_phase, model->totals.events);
 	if (!life->task.ended && group != life->group) {
 		groups_enter(model, group);
 		if (life->group)
@@ -73,6 +74,7 @@ static task_id add_task(struct model *model, int32_t pid, int32_t tid, task_id l
 		.earlier_life = earlier,
 		.born = model->totals.events,
 	};
+	chain_add(&model->life_links, earlier, model->totals.events);
 	if (leader)
 		join_process(model, task, leader);
 	g_hash_table_insert(model->task_by_tid, GINT_TO_POINTER(tid), GUINT_TO_POINTER(task));

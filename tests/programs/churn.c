@@ -81,11 +81,11 @@ static void change(void)
 
 	switch (pick(all ? ALL_CHANGES : ANNOUNCED_CHANGES)) {
 	case MAP_A_FILE:
-		mmap(at, size, protection, MAP_PRIVATE | MAP_FIXED, files[pick(2)],
-		     pick(16) * page);
+		(void)mmap(at, size, protection, MAP_PRIVATE | MAP_FIXED, files[pick(2)],
+			   pick(16) * page);
 		break;
 	case MAP_MEMORY:
-		mmap(at, size, protection, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0);
+		(void)mmap(at, size, protection, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0);
 		break;
 	case PROTECT:
 		mprotect(at, size, protection);

@@ -258,10 +258,8 @@ static void check_fixups(struct model *model, const struct view *view)
 
 static void check_view(struct model *model, const struct view *view)
 {
-	task_id task = model_find_task(model, view->thread.ids.tid);
+	const task_id task = model_find_task_at(model, view->thread.ids.tid, view->event);
 
-	while (model_task(model, task)->born > view->event)
-		task = model_task(model, task)->earlier_life;
 	assert_int_equal(model_task(model, task)->born, view->thread.born);
 	assert_int_equal(task_is_alive(model_task(model, task), view->event), view->thread.alive);
 	assert_int_equal(model_event_phase(model, view->event)->task, task);
