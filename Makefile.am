@@ -29,10 +29,10 @@ coverage:
 	$(MKDIR_P) coverage
 	cd coverage && $(abs_top_srcdir)/configure --quiet CC=gcc \
 		CFLAGS='-O0 -g --coverage -fprofile-update=atomic'
-	find coverage -name '*.gcda' -exec rm {} +
+	find coverage \( -name '*.gcda' -o -name '*conftest.gcno' \) -exec rm {} +
 	-$(MAKE) -C coverage check INSTALL_TESTS=
-	gcovr --root $(abs_top_srcdir) --filter '$(abs_top_srcdir)/(src|ui)/' \
-		--txt --html-details coverage/index.html coverage
+	cd $(top_srcdir) && gcovr --filter src/ --filter ui/ --txt \
+		--html-details $(abs_builddir)/coverage/index.html $(abs_builddir)/coverage
 
 clean-local:
 	rm -rf coverage bench-data
