@@ -21,7 +21,7 @@ from shapes import SHAPES
 WORKLOADS = {"build": (5, 10), "prefork": (5, 10), "samples": (5, 10), "jit": (2, 5)}
 RULES = ("kernel", "perf", "perf-2015", "perf-2010")
 REPORTS = ("summary", "tasks", "events", "maps", "maps all", "who {ip}", "history {ip}", "lineage",
-           "splits", "diff 1", "files", "samples", "stack", "top", "top symbols", "top tasks",
+           "splits all", "diff 1", "files", "samples", "stack", "top", "top symbols", "top tasks",
            "top data", "findings", "compare perf")
 PERFS = [perf for perf in ("perf", "perf-6.12") if shutil.which(perf)]
 MANY_ROWS = 100_000
