@@ -6,7 +6,7 @@
 
 enum {
 	/* The stack, and the segments of the program, can precede its loader. */
-	MAPS_BEFORE_LOADER = 8,
+	MAPS_BEFORE_LOADER = 16,
 	COMM_LENGTH = 15,
 };
 

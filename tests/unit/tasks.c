@@ -200,7 +200,9 @@ static void an_old_kernels_exec_is_told_from_a_rename(void **state G_GNUC_UNUSED
 
 	const event_id exec = put_comm(builder, PROCESS(11), "script");
 
-	put_map(builder, PROCESS(11), 0x5000, 0x6000, RX, "/bin/perl", 0);
+	/* With -d, the stack and each segment are announced first. */
+	for (int i = 0; i < 10; i++)
+		put_map(builder, PROCESS(11), 0x5000, 0x6000, RX, "/bin/perl", 0);
 	put_map(builder, PROCESS(11), 0x7000, 0x8000, RX, "/lib/ld-2.15.so", 0);
 
 	struct model *model = built_model(builder, RULES_KERNEL);
