@@ -108,17 +108,17 @@ class Browser:
             timing.cpu_times.append(self.cpu_time() - cpu_before)
 
 
-def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[str]]:
-    """The number of events, and some tids and mapped addresses."""
+def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[dict[str, str]]]:
+    """The number of events, and the tids, and the maps in the middle."""
     argv = [mapview, "--json", "-c", "summary", "-c", "tasks", "-c", "at 50%", "-c", "maps"]
     printed = subprocess.run([*argv, recording], check=True, stdout=subprocess.PIPE).stdout
     rows = [json.loads(line) for line in printed.splitlines()]
     return (rows[0]["events"], [row["tid"] for row in rows if "ptid" in row and row["tid"] > 0],
-            [row["start"] for row in rows if "perms" in row] or ["0x1000"])
+            [row for row in rows if "perms" in row] or [{"path": "", "perms": "", "start": "0x1000"}])
 
 
 def measure(mapview: str, recording: str, home: str, pick: random.Random) -> list[Timing]:
-    events, tids, addresses = sample_targets(mapview, recording)
+    events, tids, maps = sample_targets(mapview, recording)
     browser = Browser(mapview, recording, home)
     timings = [browser.first_screen]
 
@@ -142,8 +142,12 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> lis
     run("seek along the timeline", lambda: SEEK_LEFT, before=":last\r")
     run("go to any event", lambda: f"#{pick.randint(1, events)}\r")
     run("jump to any PID", lambda: f"p{pick.choice(tids)}\r", after=":first\r")
-    slow("first `who`", f"a{addresses[0]}\r", before=":cancel\r", after="q")
-    run("who", lambda: f"a{pick.choice(addresses)}\r", before="t50%\r", between="q")
+    browser.send(":cancel\rt50%\r")
+    timings.append(first_who := Timing("the first who in each file", SLOW_MS))
+    for address in {(row["path"], row["perms"]): row["start"] for row in maps}.values():
+        browser.time(first_who, f"a{address}\r")
+        browser.send("q")
+    run("who", lambda: f"a{pick.choice(maps)['start']}\r", between="q")
     run("scroll the tasks", lambda: DOWN, before="\tg", after=":cancel\r")
     run("scroll the maps", lambda: pick.choice([PAGE_DOWN, "k"]), before="t50%\r\tg", after="\t")
     for key, name in [("2", "tasks"), ("4", "events"), ("5", "splits"), ("6", "samples"),

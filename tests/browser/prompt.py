@@ -76,6 +76,13 @@ class Editing(BrowserCase):
         terminal.press("p", "Up")
         typed(terminal, "pid or name: editor")
 
+    def test_ctrl_r_at_a_prompt_that_has_no_history_of_its_own(self):
+        terminal = self.browse()
+        terminal.send(b":goto 21\r:goto 22\r:\x03#\x03tx\x12go")
+        terminal.wait_for("failed reverse-i-search")
+        terminal.send(b"\x07\x03Q")
+        self.assert_ends_well(terminal)
+
     def test_a_mistake_is_told_what_would_work(self):
         terminal = self.browse()
         for line, advice in [("lineag", '"lineage"'), ("chrat", '"chart"'), ("next spilt", '"split"'),

@@ -21,6 +21,7 @@ WRAPPER = """
 stty -g > {folder}/modes-before
 sh -c 'echo $$ > "$0"; exec "$@"' {folder}/pid {command} 2> {folder}/stderr
 status=$?
+trap '' INT QUIT TSTP
 stty -g > {folder}/modes-after
 echo $status > {folder}/status.new && mv {folder}/status.new {folder}/status
 exec cat > /dev/null

@@ -33,13 +33,21 @@ static void load(void)
 		g_ptr_array_add(typed, g_strdup((*entry)->line));
 }
 
+/* rl_clear_history() frees all, but leaves the first entry dangling where Ctrl-R would read it. */
+static void empty_readline_history(void)
+{
+	rl_clear_history();
+	add_history("");
+	clear_history();
+}
+
 void recall_offer(const char *command)
 {
 	g_autofree char *prefix = g_strconcat(command, *command ? " " : "", NULL);
 
 	if (!typed)
 		load();
-	rl_clear_history();
+	empty_readline_history();
 	for (guint i = 0; i < typed->len; i++) {
 		const char *line = typed->pdata[i];
 
