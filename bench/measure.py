@@ -1,5 +1,6 @@
 """Times whole processes, watches their memory, and prints tables."""
 
+import contextlib
 import os
 import select
 import statistics
@@ -21,12 +22,12 @@ def start(command: Command) -> "subprocess.Popen[bytes]":
                             stderr=subprocess.DEVNULL)
 
 
-def seconds_once(command: Command) -> float:
+def seconds_once(command: Command, timeout: float = TIMEOUT) -> float:
     began = time.perf_counter()
     with start(command) as child:
         # Popen.wait() with a timeout would sleep in steps, and round the time up to one.
         handle = os.pidfd_open(child.pid)
-        if not select.select([handle], [], [], TIMEOUT)[0]:
+        if not select.select([handle], [], [], timeout)[0]:
             child.kill()
         elapsed = time.perf_counter() - began
         os.close(handle)
@@ -40,14 +41,13 @@ def seconds(command: Command, runs: int = RUNS) -> float:
 
 
 def race(ours: Command, peers: Mapping[str, Command]) -> tuple[float, dict[str, float]]:
-    """Medians of runs made in turn. A peer that fails is left out; one far behind runs once."""
+    """Medians of runs made in turn. A peer that fails, or falls far behind another, is left out."""
     times: dict[str, list[float]] = {}
+    best = float(TIMEOUT)
     for name, command in peers.items():
-        try:
-            times[name] = [seconds_once(command)]
-        except Failed:
-            pass
-    best = min((runs[0] for runs in times.values()), default=0.0)
+        with contextlib.suppress(Failed):
+            times[name] = [seconds_once(command, 3 * best + 1)]
+            best = min(best, times[name][0])
     our_times = [seconds_once(ours)]
     for _ in range(RUNS - 1):
         for name, runs in times.items():

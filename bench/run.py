@@ -37,7 +37,7 @@ def perf_reports(recording: str, key: str) -> dict[str, Command]:
 
 
 def piped(recording: str, command: Command) -> Command:
-    return ["sh", "-c", 'cat "$0" | "$@"', recording, *command]
+    return ["bash", "-c", 'exec "$@" < <(cat "$0")', recording, *command]
 
 
 class Bench:
