@@ -32,7 +32,8 @@ class Editing(BrowserCase):
         terminal = self.browse()
         event, _ = position(terminal.screen())
         for keys in (["goto 5", "Escape"], ["goto 5", "C-c"], ["C-d"], ["x", "BSpace", "BSpace"],
-                     ["C-r", "go", "C-c"], ["C-x", "C-c"], ["C-v", "C-c"]):
+                     ["C-r", "go", "C-c"], ["ab", "C-r", "go", "C-c"], ["ab", "Up", "C-c"],
+                     ["C-x", "C-c"], ["C-v", "C-c"]):
             terminal.press(":")
             typed(terminal, ":")
             terminal.press(*keys)

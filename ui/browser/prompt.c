@@ -146,6 +146,8 @@ static void close_prompt(void)
 	if (!prompt.ended) {
 		/* In a search of the history this leaves the search first. */
 		rl_callback_sigcleanup();
+		/* The line that was put aside for the history may share this one's undo list. */
+		rl_maybe_unsave_line();
 		rl_free_line_state();
 		rl_replace_line("", 1);
 		rl_callback_handler_remove();
