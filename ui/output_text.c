@@ -15,6 +15,7 @@ enum {
 	/* One long name should not push every row's next column off the screen. */
 	WIDTH_MAX = 64,
 	PROSE_MIN = 30,
+	FOLD_INDENT = 7,
 };
 
 struct layout {
@@ -25,7 +26,7 @@ struct layout {
 	} shown[REPORT_COLUMNS_MAX];
 	unsigned count;
 	bool has_titles;
-	size_t screen_width; /* 0 if the stream is no terminal */
+	size_t screen_width; /* SIZE_MAX if the stream is no terminal */
 	bool wraps_last;
 	GString *cell;
 };
@@ -34,7 +35,7 @@ static size_t terminal_width(FILE *stream)
 {
 	struct winsize size;
 
-	return ioctl(fileno(stream), TIOCGWINSZ, &size) ? 0 : size.ws_col;
+	return ioctl(fileno(stream), TIOCGWINSZ, &size) || !size.ws_col ? SIZE_MAX : size.ws_col;
 }
 
 static const char *title_of(const struct column *column)
@@ -112,6 +113,7 @@ static void append_prose(GString *out, const char *text, size_t indent, size_t s
 	}
 }
 
+/* On a terminal, a cell that would run off the screen starts a new line. */
 static void append_row(GString *out, struct layout *layout, const struct cell *cells)
 {
 	size_t column = 0; /* where the line stands */
@@ -119,19 +121,27 @@ static void append_row(GString *out, struct layout *layout, const struct cell *c
 
 	for (unsigned i = 0; i < layout->count; i++) {
 		const size_t width = render(layout, &cells[layout->shown[i].column]);
+		const bool may_wrap = layout->wraps_last && i == layout->count - 1;
 		size_t *room = &layout->shown[i].width;
 
 		*room = MAX(*room, MIN(width, WIDTH_MAX));
-		if (layout->cell->len) {
-			const size_t wanted =
-				start +
-				(layout->shown[i].to_right && width < *room ? *room - width : 0);
-			const size_t at = MAX(wanted, column ? column + GAP : 0);
 
+		const size_t padding =
+			layout->shown[i].to_right && width < *room ? *room - width : 0;
+		size_t at = MAX(start + padding, column ? column + GAP : 0);
+
+		if (layout->cell->len) {
+			if (at > FOLD_INDENT + padding &&
+			    at + (may_wrap ? MIN(width, PROSE_MIN) : width) >
+				    layout->screen_width) {
+				text_append(out, "\n", 1);
+				column = 0;
+				start = FOLD_INDENT;
+				at = start + padding;
+			}
 			append_spaces(out, at - column);
 			column = at + width;
-			if (layout->wraps_last && i == layout->count - 1 &&
-			    at + PROSE_MIN <= layout->screen_width)
+			if (may_wrap && column > layout->screen_width)
 				append_prose(out, layout->cell->str, at, layout->screen_width);
 			else
 				text_append(out, layout->cell->str, layout->cell->len);
@@ -161,7 +171,7 @@ static void append_line(GString *out, const char *text, size_t screen_width)
 
 	g_autofree char *escaped = text_escape(text);
 
-	append_prose(out, escaped, 0, screen_width ? screen_width : SIZE_MAX);
+	append_prose(out, escaped, 0, screen_width);
 	g_string_append_c(out, '\n');
 }
 

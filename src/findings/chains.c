@@ -7,6 +7,9 @@
 enum {
 	RECENT_PIECES = 1024,
 	RECENT_GRAIN_BITS = 12,
+	RECENT_CALLERS = 256,
+	STARTER_REACH = 4096,
+	STARTER_STEP = 64,
 	STARTUP_FRAMES = 3,                               /* junk may look like a frame or two */
 	FRAMES_MAX = (UINT16_MAX + 1) / sizeof(uint64_t), /* all that fit in a record */
 };
@@ -19,11 +22,19 @@ struct recent {
 	event_id span;
 };
 
+/* A return address near the end of a chain. */
+struct caller {
+	uint64_t address;
+	map_id map;
+	bool may_start;
+};
+
 struct chains {
 	struct survey *survey;
 	struct model *model;
 	struct symbols *symbols;
 	struct recent recent[RECENT_PIECES];
+	struct caller callers[RECENT_CALLERS];
 	map_id owners[FRAMES_MAX];
 };
 
@@ -70,46 +81,90 @@ static const struct piece *find_code(struct chains *chains, const struct user_ch
 	return &recent->piece;
 }
 
-/* In a static program only names tell the C library from the rest. Looks at its last frames. */
-static bool passes_startup_code(struct chains *chains, const struct user_chain *chain,
-				struct cursor good)
+static struct name name_at(const struct chains *chains, const struct user_chain *chain,
+			   const struct piece *code, uint64_t address)
 {
-	static const char *const starters[] = { "__libc_start_call_main", "__libc_start_main",
-						"start_thread", NULL };
+	const struct location location = { address, MODE_USER, chain->group, *code, false };
 
-	if (cursor_left(&good) > STARTUP_FRAMES * sizeof(uint64_t))
-		cursor_skip(&good, cursor_left(&good) - STARTUP_FRAMES * sizeof(uint64_t));
-	while (cursor_left(&good)) {
-		const uint64_t address = cursor_u64(&good) - 1;
-		const struct piece *code = find_code(chains, chain, address);
+	return symbols_name(chains->symbols, chains->model, &location);
+}
 
-		if (!code)
-			continue;
+static bool is_starter(const char *name)
+{
+	static const char *const parts[] = { "libc_start", "start_thread", "start_context",
+					     "pthread_create", "__clone" };
 
-		const struct location location = { address, MODE_USER, chain->group, *code, false };
-		const char *name = symbols_name(chains->symbols, chains->model, &location).text;
-
-		if (name && g_strv_contains(starters, name))
+	for (size_t i = 0; name && i < G_N_ELEMENTS(parts); i++)
+		if (strstr(name, parts[i]))
 			return true;
-	}
+	return !g_strcmp0(name, "start"); /* musl's */
+}
+
+/* Whether the code at @address may be the C library's call of main() or of a thread's function. */
+static bool may_start(const struct chains *chains, const struct user_chain *chain,
+		      const struct piece *code, uint64_t address)
+{
+	const bool is_libc = survey_is_libc(chains->survey, code->map);
+
+	if (!is_libc && survey_traits(chains->survey, chain->group)->has_libc)
+		return false;
+
+	const struct name name = name_at(chains, chain, code, address);
+
+	if (name.text)
+		return is_starter(name.text);
+	/* A static program that is stripped does not tell its C library from the rest. */
+	if (!is_libc)
+		return name.nameless == NAMELESS_NO_SYMBOL;
+	if (name.nameless != NAMELESS_NO_SYMBOL)
+		return true;
+	/* A stripped library still names the functions that follow in the same source file. */
+	for (uint64_t near = address; near < MIN(address + STARTER_REACH, code->end);
+	     near += STARTER_STEP)
+		if (is_starter(name_at(chains, chain, code, near).text))
+			return true;
 	return false;
+}
+
+static bool returns_to_starter(struct chains *chains, const struct user_chain *chain,
+			       uint64_t address)
+{
+	const struct piece *code = find_code(chains, chain, address);
+
+	if (!code)
+		return false;
+
+	struct caller *known = &chains->callers[hash_mix(code->map, address) % RECENT_CALLERS];
+
+	if (known->map != code->map || known->address != address)
+		*known = (struct caller){ address, code->map,
+					  may_start(chains, chain, code, address) };
+	return known->may_start;
 }
 
 /*
  * The C library calls main() and every thread's function, and its own frame pointer is often junk.
- * A chain that returns from other code into that library has lost nothing by ending there.
+ * A chain that has returned there has lost nothing by ending.
  */
 static bool ends_in_startup(struct chains *chains, const struct user_chain *chain,
 			    const struct walk *walk, struct cursor good)
 {
-	const map_id last = walk->owners[walk->owner_count - 1];
+	const map_id *last = &walk->owners[walk->owner_count - 1];
 
-	if (!survey_is_libc(chains->survey, last))
-		return !survey_traits(chains->survey, chain->group)->has_libc &&
-		       passes_startup_code(chains, chain, good);
-	/* It calls the vdso too. */
-	return walk->owner_count > 1 &&
-	       file_of(chains->model, walk->owners[walk->owner_count - 2])->kind != FILE_SPECIAL;
+	/* It must have been reached from other code than its own or the vdso's. */
+	if (survey_is_libc(chains->survey, *last) &&
+	    (last == walk->owners || file_of(chains->model, last[-1])->kind == FILE_SPECIAL))
+		return false;
+	cursor_skip(&good, sizeof(uint64_t)); /* the instruction */
+	if (cursor_left(&good) > STARTUP_FRAMES * sizeof(uint64_t))
+		cursor_skip(&good, cursor_left(&good) - STARTUP_FRAMES * sizeof(uint64_t));
+	while (cursor_left(&good)) {
+		const uint64_t address = cursor_u64(&good) - 1;
+
+		if (returns_to_starter(chains, chain, address))
+			return true;
+	}
+	return false;
 }
 
 /* @chain has been read up to and including the frame at walk->address; @good precede that. */

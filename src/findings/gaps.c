@@ -2,6 +2,9 @@
 
 #include "findings/gaps.h"
 
+#define NULL_REACH (UINT64_C(1) << 20)
+#define USER_SPACE_END (UINT64_C(1) << 48) /* unless a program asks for more */
+
 /* One address without an owner. */
 struct suspect {
 	struct survey *survey;
@@ -194,6 +197,9 @@ struct gap gap_of_instruction(struct survey *survey, event_id event, const struc
 
 	if (!location->address || is_in_kernel(&suspect))
 		return because(FINDING_SKID);
+	/* The fault of a jump into data, with which gdb tests the kernel. */
+	if (location->piece.map && record->sample.addr == location->address)
+		return because(FINDING_STRAY_ACCESS);
 
 	const struct gap wide = wide_gap(&suspect);
 
@@ -213,13 +219,13 @@ struct gap gap_of_return(struct survey *survey, event_id event, const struct rec
 	return gap.kind ? gap : because(FINDING_BROKEN_UNWIND);
 }
 
-/* The kernel places maps, and moves them, in the upper half of an address space. */
+/* Null pointers, with an offset, and wild ones lie where no map is ever moved. */
 static bool may_be_remapped(const struct suspect *suspect)
 {
 	const uint64_t address = suspect->location->address;
 
-	return !model_totals(suspect->model)->sees_remaps && address < suspect->traits->highest &&
-	       address >= suspect->traits->highest / 2;
+	return !model_totals(suspect->model)->sees_remaps && address >= NULL_REACH &&
+	       address < USER_SPACE_END;
 }
 
 /* A 32-bit kernel keeps its data above every user map too. */
@@ -242,7 +248,7 @@ struct gap gap_of_data(struct survey *survey, event_id event, const struct recor
 
 	if (is_kernel_data(&suspect))
 		return because(FINDING_NO_KERNEL_MAP);
-	if (!model_totals(suspect.model)->sees_data_maps)
+	if (!model_totals(suspect.model)->sees_data_maps && !suspect.traits->has_data)
 		return because(FINDING_NO_DATA_MAPS);
 
 	const struct gap wide = wide_gap(&suspect);

@@ -113,7 +113,7 @@ static const struct kind kinds[FINDING_KINDS] = {
 		"out-of-sight", URGENCY_NOTE, N_("out of the recorder's sight"),
 		N_("The addresses are of a guest, a hypervisor, or a task outside the recorder's pid "
 		   "namespace, whose maps are not recorded."),
-		NULL,
+		N_("If they matter, record from outside the container, or inside the guest."),
 	},
 	[FINDING_BEFORE_START] = {
 		"before-start", URGENCY_SILENT, N_("program before the first exec"),
@@ -162,7 +162,7 @@ static const struct kind kinds[FINDING_KINDS] = {
 		   "\"splits burial\" lists the record that buried each map."),
 	},
 	[FINDING_JIT_NO_SYMBOLS] = {
-		"jit-no-symbols", URGENCY_IF_SEEN, N_("JIT code with no symbol file"),
+		"jit-no-symbols", URGENCY_IF_SIZABLE, N_("JIT code with no symbol file"),
 		N_("Code that was generated at run time has no symbol file."),
 		N_("If the file is elsewhere, give it with --perf-map PID=FILE: in a container "
 		   "it is in the container's /tmp, named by the pid inside."),

@@ -6,8 +6,9 @@
 enum urgency {
 	URGENCY_SILENT,
 	URGENCY_NOTE,
-	URGENCY_IF_COMMON, /* most recordings have some of it */
-	URGENCY_IF_SEEN,   /* a race can cause a stray one */
+	URGENCY_IF_COMMON,  /* most recordings have some of it */
+	URGENCY_IF_SIZABLE, /* healthy programs can have a little */
+	URGENCY_IF_SEEN,    /* they have none, but for the strays that tolls.c allows */
 	URGENCY_ALWAYS,
 };
 

@@ -3,7 +3,7 @@
 #include "findings/notes.h"
 
 enum {
-	CHURN_CLONES = 50000,
+	CHURN_CLONES = 10000,
 	CHURN_FIXUPS = 1000, /* in one group */
 };
 

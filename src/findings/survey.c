@@ -184,6 +184,7 @@ static void add_map(const struct survey *survey, const struct map *map, struct t
 	traits->runtimes |= signs & ~(SIGN_KNOWN | SIGN_LIBC);
 	traits->has_libc |= (signs & SIGN_LIBC) != 0;
 	traits->has_snapshot |= map->cause == MAP_SNAPSHOT || map->cause == MAP_CLOSING;
+	traits->has_data |= !(map->perms & PERM_EXEC) && map->cause == MAP_ANNOUNCED;
 	if (!traits->first_code && map->perms & PERM_EXEC)
 		traits->first_code = map->event;
 	if (!(map->start >> 63))

@@ -22,6 +22,7 @@ struct traits {
 	uint64_t highest;    /* the end of the highest user map */
 	unsigned runtimes;   /* enum runtime */
 	bool has_snapshot;
+	bool has_data; /* a map that cannot run */
 	bool has_libc; /* as a shared library */
 };
 

@@ -24,15 +24,6 @@ struct sweep {
 	map_id sound_to_perf; /* and perf's for that sample */
 };
 
-static bool has_more_addresses(const struct recording *recording)
-{
-	for (unsigned i = 0; i < recording_attr_count(recording); i++)
-		if (attr_samples(recording_attr(recording, i),
-				 PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_ADDR))
-			return true;
-	return false;
-}
-
 /* A live capture reads the maps again after each loss, which settles the doubt. */
 static bool has_heavy_losses(struct survey *survey)
 {
@@ -43,31 +34,11 @@ static bool has_heavy_losses(struct survey *survey)
 		       (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT / 100;
 }
 
-/* The maps are of different models, so their numbers and strings cannot be compared. */
-static bool perf_agrees(const struct sweep *sweep, map_id own_id, map_id perf_id)
-{
-	const struct map *own = model_map(sweep->model, own_id);
-	const struct map *perf = model_map(sweep->perf, perf_id);
-
-	if (!own_id || !perf_id || own->event == perf->event)
-		return !own_id == !perf_id;
-
-	const struct file *own_file = model_file(sweep->model, own->file);
-	const struct file *perf_file = model_file(sweep->perf, perf->file);
-
-	if (own_file->kind == FILE_UNKNOWN ||
-	    (own_file->kind == FILE_ANONYMOUS && perf_file->kind == FILE_ANONYMOUS))
-		return true;
-	return own->start - own->offset == perf->start - perf->offset &&
-	       (g_str_has_prefix(own_file->path, perf_file->path) ||
-		g_str_has_prefix(perf_file->path, own_file->path));
-}
-
 static void check_perf(const struct sweep *sweep, struct strike strike, map_id owner)
 {
 	const map_id theirs = model_event_map(sweep->perf, strike.event);
 
-	if (perf_agrees(sweep, owner, theirs))
+	if (same_owner(sweep->model, owner, sweep->perf, theirs))
 		return;
 	strike.kind = theirs ? FINDING_PERF_WRONG_FILE : FINDING_PERF_NO_OWNER;
 	strike.map = owner;
@@ -148,7 +119,7 @@ static bool instruction_is_sound(struct sweep *sweep, event_id event)
 	if (owner && owner == sweep->sound && theirs == sweep->sound_to_perf)
 		return true;
 	if (!map_is_code(sweep->model, owner) || !owners_are_sound(sweep->owners, owner) ||
-	    !perf_agrees(sweep, owner, theirs))
+	    !same_owner(sweep->model, owner, sweep->perf, theirs))
 		return false;
 	sweep->sound = owner;
 	sweep->sound_to_perf = theirs;
@@ -197,7 +168,8 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 		.chains = chains_new(survey, symbols),
 		.owners = owners_new(model, symbols),
 		.tolls = tolls,
-		.reads_all = has_more_addresses(model_recording(model)),
+		.reads_all = recording_samples(model_recording(model),
+					       PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_ADDR),
 		.losses_are_heavy = has_heavy_losses(survey),
 	};
 	event_id event = 1;

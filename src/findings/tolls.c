@@ -4,9 +4,8 @@
 #include "findings/tolls.h"
 
 enum {
-	SEEN_SAMPLES = 3,
-	SEEN_PERCENT = 1,
-	COMMON_SAMPLES = 10,
+	STRAY_SAMPLES = 2,
+	SIZABLE_PERCENT = 1,
 	COMMON_PERCENT = 10,
 };
 
@@ -103,15 +102,31 @@ const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind)
 	return tolls->entries[kind].by_attr ? &tolls->entries[kind].toll : NULL;
 }
 
-static bool is_enough(const struct hits *hits, uint64_t of, enum urgency urgency)
+static bool reaches(uint64_t count, uint64_t of, unsigned percent)
 {
-	const bool is_seen = hits->instructions * 100 >= of * SEEN_PERCENT &&
-			     (hits->instructions >= SEEN_SAMPLES || hits->instructions * 2 >= of);
-	const bool is_common =
-		hits->samples * 100 >= of * COMMON_PERCENT && hits->samples >= COMMON_SAMPLES;
+	return count * 100 >= of * percent && (count > STRAY_SAMPLES || count * 2 > of);
+}
 
-	return (urgency == URGENCY_IF_SEEN && is_seen) ||
-	       (urgency >= URGENCY_IF_COMMON && is_common);
+/* Whole CPUs have bystanders that race with the recorder, and a fault may be a jump to nowhere. */
+static bool has_strays(const struct attr *attr)
+{
+	return attr_samples(attr, PERF_SAMPLE_CPU) ||
+	       (attr->raw.type == PERF_TYPE_SOFTWARE &&
+		attr->raw.config == PERF_COUNT_SW_PAGE_FAULTS);
+}
+
+static bool is_enough(const struct tolls *tolls, unsigned attr, const struct hits *hits,
+		      enum urgency urgency)
+{
+	const uint64_t of = tolls->profile[attr];
+	const bool is_seen = hits->instructions &&
+			     (hits->instructions * 100 >= of * SIZABLE_PERCENT ||
+			      !has_strays(recording_attr(model_recording(tolls->model), attr)));
+
+	return (urgency >= URGENCY_IF_SEEN && is_seen) ||
+	       (urgency >= URGENCY_IF_SIZABLE &&
+		reaches(hits->instructions, of, SIZABLE_PERCENT)) ||
+	       (urgency >= URGENCY_IF_COMMON && reaches(hits->samples, of, COMMON_PERCENT));
 }
 
 bool tolls_warn(const struct tolls *tolls, enum finding_kind kind)
@@ -123,8 +138,7 @@ bool tolls_warn(const struct tolls *tolls, enum finding_kind kind)
 	if (kind_get(kind)->urgency == URGENCY_ALWAYS && toll->samples > toll->parts[PART_FRAME])
 		return true;
 	for (unsigned attr = 0; attr < tolls->attr_count; attr++)
-		if (hits[attr].samples &&
-		    is_enough(&hits[attr], tolls->profile[attr], kind_get(kind)->urgency))
+		if (is_enough(tolls, attr, &hits[attr], kind_get(kind)->urgency))
 			return true;
 	return false;
 }

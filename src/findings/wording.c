@@ -216,6 +216,8 @@ static void write_message(const struct draft *draft)
 		say_damage(draft);
 	else if (kind == FINDING_SNAPSHOT_CUT)
 		say_cut(draft);
+	else if (kind == FINDING_REMAP && draft->toll->parts[PART_INSTRUCTION])
+		say(draft, "%s", _("Otherwise an exec or a map was not recorded."));
 	if (draft->culprits->len)
 		say_culprits(draft);
 	if (draft->finding->pid != -1) {
@@ -223,6 +225,9 @@ static void write_message(const struct draft *draft)
 
 		say(draft, ngettext("Process: %s.", "Processes: %s.", draft->processes->len), list);
 	}
+	if (!draft->finding->is_warning && draft->toll->samples &&
+	    kind_get(kind)->urgency > URGENCY_NOTE)
+		say(draft, "%s", _("Too few samples are affected to distort the profile."));
 }
 
 static unsigned runtimes_of(const struct draft *draft)
@@ -291,7 +296,8 @@ static GArray *list_shares(const struct draft *draft)
 		/* A note's event may be a fork, which precedes the name. */
 		const event_id named = draft->toll->samples ? heap->last : UINT32_MAX;
 		const struct finding_share share = {
-			heap->process ? process->pid : -1,
+			process->pid > 0 ? process->pid
+					 : -1, /* 0 stands for any task out of sight */
 			model_task_phase(draft->model, heap->process, named)->comm,
 			heap->first.event,
 			heap->count,

@@ -65,6 +65,26 @@ struct location sample_instruction(struct model *model, event_id event, const st
 				  owner && map_at(model, owner)->cause == MAP_CLOSING };
 }
 
+bool same_owner(const struct model *model, map_id owner, const struct model *other_model,
+		map_id other_owner)
+{
+	const struct map *map = map_at(model, owner);
+	const struct map *other = map_at(other_model, other_owner);
+
+	if (!owner || !other_owner || map->event == other->event)
+		return !owner == !other_owner;
+
+	const struct file *file = file_at(model, map->file);
+	const struct file *other_file = file_at(other_model, other->file);
+
+	if (file->kind == FILE_UNKNOWN || other_file->kind == FILE_UNKNOWN)
+		return true;
+	if (file->kind == FILE_ANONYMOUS || other_file->kind == FILE_ANONYMOUS)
+		return file->kind == other_file->kind;
+	return map->start - map->offset == other->start - other->offset &&
+	       files_may_be_same(file, other_file);
+}
+
 /* The fault that makes a stack grow is sampled before the growth is announced. */
 static struct piece grown_stack(struct model *model, group_id group, event_id event,
 				uint64_t address)

@@ -22,6 +22,10 @@ struct frame {
 struct location sample_instruction(struct model *model, event_id event,
 				   const struct record *record);
 
+/* Whether two models of one recording give a sample the same contents. Either map may be 0. */
+bool same_owner(const struct model *model, map_id owner, const struct model *other_model,
+		map_id other_owner);
+
 /* The address is 0 if the sample has none. */
 struct location sample_data(struct model *model, event_id event, const struct record *record);
 

@@ -237,6 +237,14 @@ const struct attr *recording_attr(const struct recording *recording, unsigned in
 	return recording->attrs->pdata[index];
 }
 
+bool recording_samples(const struct recording *recording, uint64_t fields)
+{
+	for (unsigned i = 0; i < recording_attr_count(recording); i++)
+		if (attr_samples(recording_attr(recording, i), fields))
+			return true;
+	return false;
+}
+
 event_id recording_count(const struct recording *recording)
 {
 	return recording->entries.count;

@@ -64,6 +64,9 @@ const struct recording_info *recording_info(const struct recording *recording);
 unsigned recording_attr_count(const struct recording *recording);
 const struct attr *recording_attr(const struct recording *recording, unsigned index);
 
+/* Whether the samples of some perf event hold any of @fields, which are PERF_SAMPLE_ bits. */
+bool recording_samples(const struct recording *recording, uint64_t fields);
+
 /* The events taken so far are 1 to this. */
 event_id recording_count(const struct recording *recording);
 

@@ -106,6 +106,14 @@ void describe_task(GString *out, const struct model *model, task_id id, event_id
 	}
 }
 
+char *task_label(const struct model *model, task_id task, event_id event)
+{
+	GString *label = g_string_new(NULL);
+
+	describe_task(label, model, task, event);
+	return g_string_free(label, FALSE);
+}
+
 /* Tables have millions of numbers, and printf would take most of their time. These write backwards.
  */
 static inline char *put_digits(char *end, uint64_t number, int at_least)

@@ -36,6 +36,9 @@ void describe_map_briefly(GString *out, const struct model *model, map_id map);
 /* Appends "17877 app", or "17877/17878 io" for a thread, escaped. */
 void describe_task(GString *out, const struct model *model, task_id id, event_id event);
 
+/* The same, for the caller to free. */
+char *task_label(const struct model *model, task_id task, event_id event);
+
 /* Appends "1204". */
 void describe_number(GString *out, uint64_t number);
 

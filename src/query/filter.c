@@ -69,13 +69,23 @@ static int parse_kind(const char *text, GError **error)
 	return parse_word(text, event_words, error);
 }
 
+/* The thread of "812/813", which is how mapview and perf print one; or NULL. */
+static const char *thread_in(const char *text)
+{
+	const size_t digits = strspn(text, "0123456789");
+
+	return digits && text[digits] == '/' && g_ascii_isdigit(text[digits + 1])
+		       ? text + digits + 1
+		       : NULL;
+}
+
 static enum field field_of_bare_word(const char *text)
 {
 	uint64_t number;
 
 	if (parse_kind(text, NULL) >= 0)
 		return FIELD_KIND;
-	if (parse_count(text, &number))
+	if (parse_count(thread_in(text) ?: text, &number))
 		return FIELD_PID;
 	return g_str_has_prefix(text, "0x") && parse_hex(text, &number) ? FIELD_ADDRESS
 									: FIELD_ANY_NAME;
@@ -85,6 +95,10 @@ static bool parse_choice(const char *text, struct choice *choice, GError **error
 {
 	int index = 0;
 
+	if ((choice->field == FIELD_PID || choice->field == FIELD_TID) && thread_in(text)) {
+		choice->field = FIELD_TID;
+		text = thread_in(text);
+	}
 	switch (choice->field) {
 	case FIELD_KIND:
 		index = parse_kind(text, error);

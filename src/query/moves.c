@@ -77,11 +77,11 @@ bool move_parent(struct session *session, const char *arguments G_GNUC_UNUSED, G
 	const struct task *task = model_task(model, session_task(session));
 
 	if (!task->parent) {
-		g_autoptr(GString) name = g_string_new(NULL);
+		g_autofree char *name =
+			task_label(model, session_task(session), session_place(session).cursor);
 
-		describe_task(name, model, session_task(session), session_place(session).cursor);
 		return fail(error, ERROR_USAGE, _("the recording does not say who created task %s"),
-			    name->str);
+			    name);
 	}
 	session_move(session, (struct place){ task->forked, task->parent });
 	return true;

@@ -178,11 +178,8 @@ task_id task_counterpart(const struct model *from, task_id task, const struct mo
 	const struct task *known = model_task(from, task);
 	const event_id alive_at =
 		MAX(known->born, known->ended ? MIN(cursor, known->ended - 1) : cursor);
-	task_id life = task ? model_find_task(to, known->tid) : 0;
 
-	while (model_task(to, life)->born > alive_at && model_task(to, life)->earlier_life)
-		life = model_task(to, life)->earlier_life;
-	return life;
+	return task ? model_find_task_at(to, known->tid, alive_at) : 0;
 }
 
 struct symbols *session_symbols(struct session *session)

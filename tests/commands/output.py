@@ -1,6 +1,11 @@
 """Text tables and JSON Lines."""
 
+import contextlib
+import fcntl
+import os
+import struct
 import subprocess
+import termios
 
 from family import FamilyCase
 from harness import MAPVIEW
@@ -17,6 +22,24 @@ class Output(FamilyCase):
             "23000  26000  r-xp    4000  #6, split  /opt/app",
             "30000  32000  r-xp          #10        anonymous",
         ])
+
+    def on_narrow_terminal(self, *commands):
+        ours, theirs = os.openpty()
+        self.addCleanup(os.close, ours)
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 40, 0, 0))
+        words = [word for command in commands for word in ("-c", command)]
+        subprocess.run([MAPVIEW, "-b", *words, self.recording], stdout=theirs, env=self.env, check=True)
+        os.close(theirs)
+        printed = b""
+        with contextlib.suppress(OSError):
+            while block := os.read(ours, 4096):
+                printed += block
+        return printed.decode().splitlines()
+
+    def test_a_cell_that_would_run_off_the_terminal_starts_a_line(self):
+        lines = self.on_narrow_terminal("goto 11", "maps")
+        self.assertEqual(lines[2:6], ["START    END  PERM  OFFSET  ORIGIN", "       FILE",
+                                      "20000  22000  r-xp    1000  #6, split", "       /opt/app"])
 
     def test_wide_characters_line_up(self):
         data = PerfData()

@@ -37,7 +37,8 @@ class Reports(FamilyCase):
         for text, events in {"fork": [3, 7, 16], "kind=exec,exit": [1, 5, 13, 15], "100": [1, 2, 17],
                              "pid 100": [1, 2, 17], "pid = 100 and kind != map": [1, 17],
                              "file=late": [14], "addr=0x22800": [6, 11], "split": [11],
-                             'comm="io worker" sample': [12], "fixup=merge": [10], "LATE.SO": [14]}.items():
+                             'comm="io worker" sample': [12], "fixup=merge": [10], "LATE.SO": [14],
+                             "pid=200/201 sample": [12], "200/201 sample": [12]}.items():
             with self.subTest(text):
                 self.assertEqual([row["event"] for row in self.ask(f"filter {text}", "events")], events)
         self.assertEqual(len(self.ask("filter fork", "filter", "events")), 17)

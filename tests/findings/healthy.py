@@ -64,6 +64,8 @@ class Healthy(Scene):
         program = self.compile("troubles.c", "-static", "-ldl")
         self.assertEqual(self.warnings(self.record(program, "plain", options=CHAINS)), {})
         self.only_warning(self.record(program, "derail", options=CHAINS), "broken-unwind")
+        stripped = self.compile("troubles.c", "-static", "-s", "-ldl", output="stripped")
+        self.assertEqual(self.warnings(self.record(stripped, "plain", options=CHAINS)), {})
 
     def test_text_says_that_all_is_well_and_json_says_nothing(self):
         recording = self.record(self.troubles(), "plain")

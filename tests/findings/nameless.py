@@ -98,6 +98,12 @@ class Generated(Scene):
             data.sample(100, address)
         self.assertEqual(self.note(self.saved(data), "jit-no-symbols")["samples"], 5)
 
+    def test_a_short_recording_of_nothing_else_is_a_warning(self):
+        data = started()
+        data.mmap(100, 0x10000, 0x1000, "//anon")
+        data.sample(100, 0x10000)
+        self.only_warning(self.saved(data), "jit-no-symbols")
+
     def injected(self, *command):
         self.record(*command, options=("-k", "1"))
         if self.run_program("perf", "inject", "--jit", "-i", "perf.data", "-o", "jit.data",

@@ -48,6 +48,12 @@ class Recorded(Scene):
         self.assertIn(f"The last good frame is in {program}", found["message"])
         self.assertIn("-fno-omit-frame-pointer", found["remedy"])
 
+    def test_chain_that_breaks_in_the_c_library_after_a_callback(self):
+        recording = self.record(self.troubles(), "call-back", options=CHAINS)
+        libc = next(row["path"] for row in self.rows(recording, "maps") if "/libc" in row["path"])
+        self.assertIn(f"last good frame is in {libc}",
+                      self.only_warning(recording, "broken-unwind")["message"])
+
     def test_moved_code(self):
         recording = self.record(self.troubles(), "move")
         found = self.only_warning(recording, "likely-mremap")
@@ -199,14 +205,45 @@ class Constructed(Scene):
             data.sample(100, APP, addr=LIBC - 8)
         self.only_warning(self.saved(data), "no-data-maps")
 
-    def test_a_stray_sample_among_many_is_a_note(self):
-        data = self.unowned(started(), 200, count=3)
+    def test_data_maps_count_without_the_flag_that_asks_for_them(self):
+        data = started(Attr(with_data().sample_type))
+        data.mmap(100, 0x10000000, 0x1000, "//anon", perms="rw-p")
+        for _ in range(20):
+            data.sample(100, APP, addr=0x10001000)
+        self.only_warning(self.saved(data), "likely-mremap")
+
+    def test_highest_map_grows_in_place(self):
+        data = started(with_data())
+        data.mmap(100, LIBC + 0x200000, 0x1000, "//anon", perms="rw-p")
+        for _ in range(5):
+            data.sample(100, APP, addr=LIBC + 0x201000)
+        self.only_warning(self.saved(data), "likely-mremap")
+
+    def test_jump_into_data_is_no_mremap(self):
+        data = started(with_data())
+        data.mmap(100, 0x10000000, 0x1000, "//anon", perms="rw-p")
+        data.sample(100, 0x10000000, addr=0x10000000)
+        self.note(self.saved(data), "stray-access")
+
+    def one_among_many(self, attr):
+        data = self.unowned(started(attr), 200, count=1)
         for _ in range(1000):
             data.sample(100, APP)
-        self.assertEqual(self.note(self.saved(data), "no-maps")["samples"], 3)
+        return self.saved(data)
+
+    def test_one_instruction_with_no_owner_is_a_warning(self):
+        self.assertEqual(self.only_warning(self.one_among_many(Attr()), "no-maps")["samples"], 1)
+
+    def test_but_not_a_bystander_on_a_whole_cpu(self):
+        found = self.note(self.one_among_many(Attr(Attr().sample_type | Sample.CPU)), "no-maps")
+        self.assertIn("Too few samples", found["message"])
+
+    def test_idle_task_is_not_blamed_for_those_out_of_sight(self):
+        found = self.note(self.saved(self.unowned(started(), 0)), "out-of-sight")
+        self.assertEqual((found["pid"], found["processes"]), (None, []))
 
     def test_each_perf_event_is_weighed_apart(self):
-        attr = Attr(Attr().sample_type | Sample.IDENTIFIER)
+        attr = Attr(Attr().sample_type | Sample.IDENTIFIER | Sample.CPU)
         data = self.unowned(started(attr, Attr(attr.sample_type, config=2)), 200)
         for _ in range(1000):
             data.sample(100, APP, attr=1)
@@ -233,8 +270,12 @@ class Constructed(Scene):
     def test_frame_in_data(self):
         self.only_warning(self.saved(self.chains(APP, APP + 0x8010)), "broken-unwind")
 
-    def test_a_few_broken_chains_are_a_note(self):
-        self.note(self.saved(self.chains(APP, 0x1234, count=3)), "broken-unwind")
+    def test_a_few_broken_chains_are_a_note_unless_they_are_most(self):
+        data = self.chains(APP, 0x1234, count=3)
+        self.only_warning(self.saved(data), "broken-unwind")
+        for _ in range(100):
+            data.sample(100, APP, callchain=(CONTEXT_USER, APP))
+        self.note(self.saved(data), "broken-unwind")
 
     def test_junk_past_the_outermost_frame_is_nothing(self):
         for frames in ((APP, LIBC + 9, 0x5541F689495641D7), (APP, 0)):

@@ -286,7 +286,7 @@ static void probe(void)
 }
 
 /* Without frame pointers, a compiler keeps pointers to data in that register. */
-__attribute__((noinline)) static void spin_on_false_frame(void)
+__attribute__((noinline)) static int compare_on_false_frame(const void *first, const void *second)
 {
 	void *volatile *frame = __builtin_frame_address(0);
 	void *const caller = *frame;
@@ -295,11 +295,29 @@ __attribute__((noinline)) static void spin_on_false_frame(void)
 	*frame = (void *)junk;
 	spin();
 	*frame = caller;
+	return first != second;
+}
+
+static void compare_nothing(void)
+{
+	compare_on_false_frame(NULL, NULL);
 }
 
 static void derail(void)
 {
-	run(spin_on_false_frame);
+	run(compare_nothing);
+}
+
+static void sort_two(void)
+{
+	char items[2] = { 0 };
+
+	qsort(items, sizeof items, 1, compare_on_false_frame);
+}
+
+static void call_back(void)
+{
+	run(sort_two);
 }
 
 static void prefork(void)
@@ -322,7 +340,7 @@ int main(int argc, char **argv)
 		{ "zombie", zombie },   { "cover", cover }, { "move", move },
 		{ "jit", jit },         { "grow", grow },   { "move-onto", move_onto_plugin },
 		{ "resize", resize },   { "probe", probe }, { "derail", derail },
-		{ "prefork", prefork }, { "swap", swap },
+		{ "prefork", prefork }, { "swap", swap },   { "call-back", call_back },
 	};
 
 	page = (size_t)getpagesize();

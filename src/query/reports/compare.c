@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "model/sample.h"
 #include "query/describe.h"
 #include "query/lookup.h"
 #include "query/reports/diff.h"
@@ -138,22 +139,6 @@ static void clear(struct report *report)
 
 static const struct report_type type = { REPORT_COLUMNS(columns), .fill = fill, .clear = clear };
 
-static bool is_same_owner(const struct compare *compare, const map_id owners[2])
-{
-	const struct map *ours = model_map(compare->models[0], owners[0]);
-	const struct map *theirs = model_map(compare->models[1], owners[1]);
-
-	if (ours->event == theirs->event || !owners[0] || !owners[1])
-		return ours->event == theirs->event;
-
-	const struct file *our_file = model_file(compare->models[0], ours->file);
-	const struct file *their_file = model_file(compare->models[1], theirs->file);
-
-	if (our_file->kind == FILE_ANONYMOUS || their_file->kind == FILE_ANONYMOUS)
-		return our_file->kind == their_file->kind;
-	return files_may_be_same(our_file, their_file);
-}
-
 static void count_dispute(struct compare *compare, GHashTable *known, struct dispute wanted)
 {
 	wanted.key = hash_mix(hash_mix(hash_mix(0, wanted.task),
@@ -201,7 +186,7 @@ static bool find_disputes(struct compare *compare, task_id only, const struct pr
 			.first = event,
 		};
 
-		if (!is_same_owner(compare, dispute.owners) &&
+		if (!same_owner(model, dispute.owners[0], compare->models[1], dispute.owners[1]) &&
 		    (!only || dispute.task == model_task(model, only)->leader))
 			count_dispute(compare, known, dispute);
 	}

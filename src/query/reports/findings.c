@@ -96,6 +96,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	row->link = (struct link){
 		.event = finding->event,
 		.task = model_event_phase(list->model, finding->event)->task,
+		.address = finding->address,
 	};
 	row->mark = finding->is_warning ? MARK_WARNING : MARK_FAINT;
 }

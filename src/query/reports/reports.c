@@ -22,14 +22,6 @@ struct cell cell_offset(const struct row *row, const struct model *model, const 
 		       cell_address(model_piece_offset(model, piece)));
 }
 
-char *task_label(const struct model *model, task_id task, event_id event)
-{
-	GString *label = g_string_new(NULL);
-
-	describe_task(label, model, task, event);
-	return g_string_free(label, FALSE);
-}
-
 char *filter_note(const struct session *session)
 {
 	const struct filter *filter = session_filter(session);

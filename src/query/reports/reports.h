@@ -27,8 +27,5 @@ struct cell cell_path(const struct row *row, const struct model *model, map_id m
 struct cell cell_offset(const struct row *row, const struct model *model,
 			const struct piece *piece);
 
-/* "17877 app", for the caller to free. */
-char *task_label(const struct model *model, task_id task, event_id event);
-
 /* The note of a report that the filter narrows, or NULL. */
 char *filter_note(const struct session *session);

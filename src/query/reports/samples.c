@@ -113,14 +113,6 @@ static const struct report_type plain_type = { REPORT_COLUMNS(plain_columns), .f
 static const struct report_type data_type = { REPORT_COLUMNS(data_columns), .fill = fill,
 					      .clear = clear };
 
-static bool has_data_addresses(const struct recording *recording)
-{
-	for (unsigned i = 0; i < recording_attr_count(recording); i++)
-		if (attr_samples(recording_attr(recording, i), PERF_SAMPLE_ADDR))
-			return true;
-	return false;
-}
-
 struct report *report_samples(struct session *session, const char *arguments G_GNUC_UNUSED,
 			      GError **error)
 {
@@ -129,9 +121,8 @@ struct report *report_samples(struct session *session, const char *arguments G_G
 	if (!selected)
 		return NULL;
 
-	struct samples *samples = report_new(
-		has_data_addresses(session_recording(session)) ? &data_type : &plain_type,
-		sizeof *samples);
+	const bool has_data = recording_samples(session_recording(session), PERF_SAMPLE_ADDR);
+	struct samples *samples = report_new(has_data ? &data_type : &plain_type, sizeof *samples);
 
 	samples->model = session_model(session);
 	samples->symbols = session_symbols(session);

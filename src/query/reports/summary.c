@@ -236,14 +236,6 @@ static void add_line_if(GString *lines, bool condition, const char *line)
 		g_string_append_printf(lines, "%s%s", lines->len ? "\n" : "", line);
 }
 
-static bool has_times(const struct recording *recording)
-{
-	for (unsigned i = 0; i < recording_attr_count(recording); i++)
-		if (attr_samples(recording_attr(recording, i), PERF_SAMPLE_TIME))
-			return true;
-	return false;
-}
-
 static void fill_limits(struct row *row, const struct model *model)
 {
 	const struct model_totals *totals = model_totals(model);
@@ -276,7 +268,7 @@ static void fill_limits(struct row *row, const struct model *model)
 		    _("what was mapped at the start: owners from the snapshot taken at the end are "
 		      "inferred"));
 	add_line_if(
-		lines, !has_times(recording),
+		lines, !recording_samples(recording, PERF_SAMPLE_TIME),
 		_("when anything happened: it has no times, and events are in the file's order"));
 	add_line_if(lines, recording_source(recording)->cut_short,
 		    _("what happened after the place where the file is cut short or damaged"));
