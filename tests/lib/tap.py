@@ -4,6 +4,7 @@ With WORDs, only the tests whose names hold one of them run.
 """
 
 import importlib.util
+import signal
 import sys
 import unittest
 from pathlib import Path
@@ -41,6 +42,10 @@ class TapResult(unittest.TestResult):
 
 
 def main():
+    # A background job, or one under nohup, would hand these down ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     path = Path(sys.argv[1])
     spec = importlib.util.spec_from_file_location(path.stem, path)
     module = importlib.util.module_from_spec(spec)
