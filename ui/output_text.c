@@ -4,6 +4,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "query/advice.h"
 #include "ui/output.h"
 #include "ui/stream.h"
 
@@ -113,6 +114,13 @@ static void append_prose(GString *out, const char *text, size_t indent, size_t s
 	}
 }
 
+/* A command line stays whole, so that it can be pasted. */
+static bool is_prose(const struct layout *layout, unsigned index)
+{
+	return layout->wraps_last && index == layout->count - 1 &&
+	       strcmp(layout->cell->str, ADVICE_EXACT_RECORDING) != 0;
+}
+
 /* On a terminal, a cell that would run off the screen starts a new line. */
 static void append_row(GString *out, struct layout *layout, const struct cell *cells)
 {
@@ -121,7 +129,7 @@ static void append_row(GString *out, struct layout *layout, const struct cell *c
 
 	for (unsigned i = 0; i < layout->count; i++) {
 		const size_t width = render(layout, &cells[layout->shown[i].column]);
-		const bool may_wrap = layout->wraps_last && i == layout->count - 1;
+		const bool may_wrap = is_prose(layout, i);
 		size_t *room = &layout->shown[i].width;
 
 		*room = MAX(*room, MIN(width, WIDTH_MAX));

@@ -60,12 +60,15 @@ static event_id loss_since(const struct suspect *suspect, event_id since)
 				 : survey_losses(suspect->survey).unreported;
 }
 
+static bool has_code(const struct suspect *suspect)
+{
+	return suspect->traits->first_code && suspect->traits->first_code < suspect->event;
+}
+
 static bool has_no_maps(const struct suspect *suspect)
 {
-	const event_id first = suspect->traits->first_code;
-
 	return suspect->root->origin == GROUP_EMPTY && !suspect->traits->has_snapshot &&
-	       (!first || first > suspect->event);
+	       !has_code(suspect);
 }
 
 /* perf names a zombie leader as it names any task, and finds its list of maps empty. */
@@ -165,7 +168,8 @@ static struct gap missing_code(const struct suspect *suspect)
 		return because(FINDING_NO_MAPS);
 	if (suspect->traits->runtimes & RUNTIME_INJECTED)
 		return because(FINDING_INJECT_DROPPED);
-	if (suspect->root->origin == GROUP_EXEC && !model_totals(suspect->model)->sees_remaps)
+	if (suspect->root->origin == GROUP_EXEC && has_code(suspect) &&
+	    !model_totals(suspect->model)->sees_remaps)
 		return because(FINDING_REMAP);
 	return because(FINDING_UNRECORDED);
 }

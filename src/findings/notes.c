@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "findings/notes.h"
+#include "model/history.h"
 
 enum {
 	CHURN_CLONES = 10000,
@@ -113,11 +114,41 @@ static void note_reuse(const struct model *model, struct tolls *tolls)
 	}
 }
 
+/* Code that lost its name, though no sample has shown it yet. */
+static void note_hidden_code(struct model *model, struct tolls *tolls, enum finding_kind kind,
+			     enum fixup_kind fixup)
+{
+	if (tolls_get(tolls, kind) || !model_totals(model)->fixups[fixup])
+		return;
+	for (map_id id = 1; id <= model_totals(model)->maps; id++) {
+		const struct map *map = model_map(model, id);
+
+		if (map->fixup != fixup)
+			continue;
+
+		const struct strike strike = {
+			.kind = kind,
+			.event = map->event,
+			.proof = map->event,
+			.address = MAX(map->start, model_map(model, map->victim)->start),
+			.culprit = file_of(model, map->victim)->path,
+		};
+
+		if (fixup == FIXUP_BURIAL ||
+		    (map->perms & PERM_EXEC && file_of(model, id)->kind == FILE_ANONYMOUS &&
+		     file_of(model, map->victim)->kind == FILE_REGULAR &&
+		     history_covered_code(model, id, strike.address).map))
+			tolls_count(tolls, &strike, model_event_phase(model, map->event)->task, 1);
+	}
+}
+
 void notes_take(struct survey *survey, struct model *perf, struct tolls *tolls)
 {
-	const struct model *model = survey_model(survey);
+	struct model *model = survey_model(survey);
 
 	note_flaws(survey, tolls);
+	note_hidden_code(model, tolls, FINDING_JIT_BURIED, FIXUP_BURIAL);
+	note_hidden_code(model, tolls, FINDING_COVERED_CODE, FIXUP_REPLACEMENT);
 	note_wrong_clones(model, perf, tolls);
 	for (group_id id = 1; id <= model_totals(model)->groups; id++)
 		note_group(model, perf, model_group(model, id), tolls);

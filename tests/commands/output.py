@@ -41,6 +41,10 @@ class Output(FamilyCase):
         self.assertEqual(lines[2:6], ["START    END  PERM  OFFSET  ORIGIN", "       FILE",
                                       "20000  22000  r-xp    1000  #6, split", "       /opt/app"])
 
+    def test_the_advised_command_stays_on_one_line_of_a_terminal(self):
+        [summary] = self.ask("summary")
+        self.assertIn(summary["advice"], [line.strip() for line in self.on_narrow_terminal("summary")])
+
     def test_wide_characters_line_up(self):
         data = PerfData()
         data.comm(1, "日本語")

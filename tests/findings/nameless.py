@@ -127,6 +127,16 @@ class Generated(Scene):
     def test_growth_that_buries_nothing(self):
         self.assertEqual(self.warnings(self.injected(self.troubles(), "grow")), {})
 
+    def test_buried_or_covered_code_without_samples_is_a_note(self):
+        data = started()
+        data.mmap(100, 0x10000, 0x1000, "//anon")
+        data.mmap(100, 0x10100, 0x40, "/opt/jitted-100-1.so")
+        data.mmap(100, 0x10000, 0x2000, "//anon")
+        data.mmap(100, APP + 0x1000, 0x1000, "//anon")
+        for kind, event in (("buried-jit", 7), ("covered-code", 8)):
+            found = self.note(self.saved(data), kind)
+            self.assertEqual((found["event"], found["samples"]), (event, 0))
+
     def test_new_memory_over_injected_code_is_no_burial(self):
         data = started()
         data.mmap(100, 0x10000, 0x4000, "//anon")

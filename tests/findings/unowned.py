@@ -164,6 +164,11 @@ class Constructed(Scene):
         data.mmap(100, APP, 0x1000, "/bin/sh", time=0)
         self.only_warning(self.saved(self.unowned(data)), "unrecorded-map")
 
+    def test_exec_without_its_maps_is_no_mremap(self):
+        data = started()
+        data.comm(100, "other", is_exec=True)
+        self.only_warning(self.saved(self.unowned(data)), "unrecorded-map")
+
     def test_truncated_snapshot_reaches_a_forked_child(self):
         data = PerfData()
         data.comm(100, "app", time=0)
