@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <readline/history.h>
-#include <readline/readline.h>
 
 #include "ui/browser/recall.h"
 
@@ -33,21 +32,17 @@ static void load(void)
 		g_ptr_array_add(typed, g_strdup((*entry)->line));
 }
 
-/* rl_clear_history() frees all, but leaves the first entry dangling where Ctrl-R would read it. */
-static void empty_readline_history(void)
-{
-	rl_clear_history();
-	add_history("");
-	clear_history();
-}
-
 void recall_offer(const char *command)
 {
 	g_autofree char *prefix = g_strconcat(command, *command ? " " : "", NULL);
 
 	if (!typed)
 		load();
-	empty_readline_history();
+	/*
+	 * Not rl_clear_history(): in readline 8.2 it can free an edited entry's undo list twice,
+	 * and it leaves the first entry dangling. This way such a list is merely lost.
+	 */
+	clear_history();
 	for (guint i = 0; i < typed->len; i++) {
 		const char *line = typed->pdata[i];
 
@@ -79,5 +74,5 @@ void recall_add(const char *line)
 void recall_clear(void)
 {
 	g_clear_pointer(&typed, g_ptr_array_unref);
-	rl_clear_history();
+	clear_history();
 }
