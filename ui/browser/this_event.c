@@ -154,6 +154,10 @@ void this_event_draw(struct view *events, struct rect area)
 		draw_exec(model, rect_cut(&area, 2), event);
 	else if (kind == EVENT_EXIT && model_event_phase(model, event)->task)
 		draw_task(model, rect_cut(&area, 2), model_event_phase(model, event), event);
-	if (kind != EVENT_FORK && kind != EVENT_EXEC)
+	struct pen line = pen_at(area, 0);
+
+	if (kind == EVENT_SAMPLE)
+		pen_fit(&line, theme(ROLE_PLAIN), detail, area.width);
+	else if (kind != EVENT_FORK && kind != EVENT_EXEC)
 		draw_prose(area, theme(ROLE_PLAIN), detail);
 }
