@@ -79,8 +79,8 @@ EXTRA_DIST += tests/lib/scenes.py tests/programs/troubles.c
 # Live capture.
 check_PROGRAMS += tests/unit/doubts
 SCRIPT_TESTS += tests/live/attach.py tests/live/commands.py tests/live/saving.py \
-	tests/live/in_terminal.py
-EXTRA_DIST += tests/lib/watching.py tests/programs/patient.c tests/programs/restless.c
+	tests/live/in_terminal.py tests/live/refusals.py
+EXTRA_DIST += tests/lib/watching.py tests/programs/confined.c tests/programs/patient.c tests/programs/restless.c
 
 # The browser.
 SCRIPT_TESTS += \

@@ -41,10 +41,11 @@ struct capture {
 	GPtrArray *warnings;
 };
 
-static void warn(struct capture *capture, const char *message)
+/* Takes over @message. */
+static void warn(struct capture *capture, char *message)
 {
 	g_mutex_lock(&capture->lock);
-	g_ptr_array_add(capture->warnings, g_strdup(message));
+	g_ptr_array_add(capture->warnings, message);
 	g_mutex_unlock(&capture->lock);
 	eventfd_write(capture->wakeup_fd, 1);
 }
@@ -104,16 +105,27 @@ static enum capture_phase wait_for_step(struct capture *capture, uint64_t deadli
 
 static void attach(struct capture *capture)
 {
-	const unsigned refused = recorder_attach(capture->recorder, capture->pids);
+	g_autoptr(GHashTable) mapped = g_hash_table_new(NULL, NULL);
+	const unsigned refused = recorder_attach(capture->recorder, capture->pids, mapped);
 
 	if (refused) {
-		g_autofree char *message = g_strdup_printf(
-			ngettext("the maps of %u process cannot be read without CAP_SYS_PTRACE",
-				 "the maps of %u processes cannot be read without CAP_SYS_PTRACE",
-				 refused),
-			refused);
+		warn(capture,
+		     g_strdup_printf(
+			     ngettext(
+				     "the maps of %u process cannot be read without CAP_SYS_PTRACE",
+				     "the maps of %u processes cannot be read without "
+				     "CAP_SYS_PTRACE",
+				     refused),
+			     refused));
+		return;
+	}
+	for (unsigned i = 0; i < capture->pids->len; i++) {
+		const int32_t pid = g_array_index(capture->pids, int32_t, i);
 
-		warn(capture, message);
+		if (!g_hash_table_contains(mapped, GINT_TO_POINTER(pid)))
+			warn(capture, g_strdup_printf(_("process %d has no maps to read: it has "
+							"just ended, or is a thread of the kernel"),
+						      pid));
 	}
 }
 
@@ -131,7 +143,7 @@ static void *run(void *data)
 	}
 	recorder_finish(capture->recorder);
 	if (capture->stream.file_error) {
-		warn(capture, capture->stream.file_error->message);
+		warn(capture, g_strdup(capture->stream.file_error->message));
 		phase = CAPTURE_FAILED;
 	}
 	publish(capture, phase);
@@ -170,6 +182,8 @@ static bool add_targets(struct capture *capture, GError **error)
 		return fail(
 			error, ERROR_INPUT,
 			_("/proc is not mounted, or shows another PID namespace than this one"));
+	if ((ids || capture->options->command) && !check_process_descriptors(error))
+		return false;
 	for (unsigned i = 0; ids && i < ids->len; i++)
 		if (!add_target(capture, g_array_index(ids, int32_t, i), error))
 			return false;

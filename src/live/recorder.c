@@ -89,14 +89,16 @@ static GArray *list_targets(const struct recorder *recorder, const GArray *pids)
 	return processes;
 }
 
-static unsigned read_first_maps(const struct recorder *recorder, GArray *census)
+static unsigned read_first_maps(const struct recorder *recorder, GArray *census, GHashTable *mapped)
 {
 	unsigned refused = 0;
 
 	for (unsigned i = 0; i < census->len; i++) {
 		struct census_entry *entry = &g_array_index(census, struct census_entry, i);
 
-		if (!read_maps(recorder, entry->status.pid, &entry->maps))
+		if (read_maps(recorder, entry->status.pid, &entry->maps))
+			g_hash_table_add(mapped, GINT_TO_POINTER(entry->status.pid));
+		else
 			refused += errno == EACCES || errno == EPERM;
 	}
 	return refused;
@@ -132,13 +134,13 @@ static void end_first_read(struct recorder *recorder, struct census_entry *entry
 	}
 }
 
-unsigned recorder_attach(struct recorder *recorder, const GArray *pids)
+unsigned recorder_attach(struct recorder *recorder, const GArray *pids, GHashTable *mapped)
 {
 	struct sieve *sieve = &recorder->sieve;
 	g_autoptr(GArray) targets = list_targets(recorder, pids);
 	g_autoptr(GArray) census = census_new(targets, NULL);
 	g_autoptr(GHashTable) born = g_hash_table_new(NULL, NULL);
-	const unsigned refused = read_first_maps(recorder, census);
+	const unsigned refused = read_first_maps(recorder, census, mapped);
 	struct batch during_maps = { 0 };
 	struct batch during_names = { 0 };
 

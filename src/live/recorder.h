@@ -16,9 +16,10 @@ void recorder_await(struct recorder *recorder, int32_t pid);
 
 /*
  * Describes the processes in @pids, of int32_t, or all if the capture is of the whole system, and
- * follows them. Returns how many of them would not show their maps.
+ * follows them. Adds those whose maps were read to @mapped, a set of pids, and returns how many
+ * would not show theirs.
  */
-unsigned recorder_attach(struct recorder *recorder, const GArray *pids);
+unsigned recorder_attach(struct recorder *recorder, const GArray *pids, GHashTable *mapped);
 
 /* Passes on what has happened, and does the reading of /proc that is due. */
 void recorder_step(struct recorder *recorder);

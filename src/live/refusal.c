@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/i18n.h"
@@ -57,6 +58,17 @@ bool refuse_system(GError **error, int code)
 		    _("watching the whole system needs root, CAP_PERFMON, or "
 		      "kernel.perf_event_paranoid at 0 or less; it is %d"),
 		    paranoia());
+}
+
+bool check_process_descriptors(GError **error)
+{
+	const int fd = open_process(getpid());
+
+	if (fd >= 0)
+		return !close(fd);
+	return fail(error, ERROR_INPUT,
+		    _("cannot follow a process without pidfd_open: the kernel is older than 5.3, "
+		      "or a sandbox refuses the call"));
 }
 
 bool refuse_process(GError **error, int code, int32_t pid)

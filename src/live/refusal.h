@@ -16,3 +16,6 @@ bool refuse_process(GError **error, int code, int32_t pid);
 
 /* The number in /proc/sys/kernel/@name; 0 if there is none. */
 int64_t kernel_setting(const char *name);
+
+/* Fails if open_process() cannot work here. */
+bool check_process_descriptors(GError **error);

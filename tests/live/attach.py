@@ -153,6 +153,13 @@ class Ends(LiveCase):
         ended.wait()
         self.assertIn(f"no running process {ended.pid}", self.refusal("-p", ended.pid))
 
+    def test_process_that_ends_during_the_attach_is_never_passed_over_in_silence(self):
+        for milliseconds in range(0, 60, 4):
+            brief = self.start("sleep", milliseconds / 1000)
+            done = self.mapview("--json", "-p", brief.pid, "-c", "maps all", status=None)
+            if b"/sleep" not in done.stdout:
+                self.assertIn(f"process {brief.pid}".encode(), done.stderr)
+
 
 class Losses(LiveCase):
     def check_recovery(self):
