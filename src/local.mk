@@ -152,5 +152,6 @@ libmapview_a_SOURCES += \
 	src/query/session.c src/query/session.h \
 	src/query/sheet.c \
 	src/query/step.c \
+	src/query/touches.c src/query/touches.h \
 	src/query/tree.c src/query/tree.h \
 	src/query/write.c src/query/write.h

@@ -26,11 +26,6 @@ struct traits {
 	bool has_libc; /* as a shared library */
 };
 
-static inline const struct file *file_of(const struct model *model, map_id map)
-{
-	return model_file(model, model_map(model, map)->file);
-}
-
 static inline bool is_written_by(const struct model *model, const char *program)
 {
 	return g_str_has_prefix(recording_info(model_recording(model))->writer ?: "", program);

@@ -215,6 +215,11 @@ const struct group *model_group(const struct model *model, group_id group);
 const struct map *model_map(const struct model *model, map_id map);
 const struct file *model_file(const struct model *model, file_id file);
 
+static inline const struct file *file_of(const struct model *model, map_id map)
+{
+	return model_file(model, model_map(model, map)->file);
+}
+
 /* Events, in constant time. */
 
 enum event_kind model_event_kind(const struct model *model, event_id event);

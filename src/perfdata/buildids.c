@@ -27,7 +27,7 @@ struct build_id_finder {
 	GString *path;
 };
 
-static struct build_id make_build_id(const void *bytes, size_t size)
+struct build_id build_id_from(const void *bytes, size_t size)
 {
 	struct build_id id = { .size = (uint8_t)MIN(size, BUILD_ID_MAX) };
 
@@ -60,7 +60,7 @@ struct build_id build_id_of_notes(const char *path)
 
 		if (note.n_type == NT_GNU_BUILD_ID && cursor_left(&name) == sizeof ELF_NOTE_GNU &&
 		    !memcmp(name.at, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU))
-			return make_build_id(value.at, cursor_left(&value));
+			return build_id_from(value.at, cursor_left(&value));
 	}
 	return (struct build_id){ 0 };
 }
@@ -148,7 +148,7 @@ static struct build_id read_build_id(const char *path)
 	const ssize_t size = elf ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
 
 	if (size > 0)
-		id = make_build_id(bytes, (size_t)size);
+		id = build_id_from(bytes, (size_t)size);
 	elf_end(elf);
 	close(fd);
 	return id;

@@ -3,6 +3,9 @@
 
 #include "perfdata/recording.h"
 
+/* Keeps what fits, as perf does. */
+struct build_id build_id_from(const void *bytes, size_t size);
+
 /* From a file of bare ELF notes in /sys. Its size is 0 if there is none. */
 struct build_id build_id_of_notes(const char *path);
 

@@ -166,6 +166,16 @@ void lookup_select(struct session *session, task_id task)
 	session_move(session, (struct place){ MAX(session_place(session).cursor, born), task });
 }
 
+static void remark_gone(struct session *session, const char *name)
+{
+	g_autofree char *shown = text_escape(name);
+
+	/* TRANSLATORS: %s is a symbol or a file. */
+	session_remark(
+		session,
+		g_strdup_printf(_("This is where %s was; it is no longer mapped there."), shown));
+}
+
 /* Where @offset of a file lies: in the group's present maps, else in one that it has lost. */
 static bool find_in_file(struct session *session, const char *name, uint64_t offset, uint64_t *out)
 {
@@ -175,6 +185,7 @@ static bool find_in_file(struct session *session, const char *name, uint64_t off
 	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 	g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(struct piece));
 	bool found = false;
+	bool is_gone = false;
 
 	for (map_id id = model_group(model, group)->first_map; id;
 	     id = model_map(model, id)->next) {
@@ -197,19 +208,28 @@ static bool find_in_file(struct session *session, const char *name, uint64_t off
 		    (strcmp(path, name) != 0 && strcmp(text_basename(path), name) != 0))
 			continue;
 		/* Segments can share a page of the file; an offset that people have is of code. */
-		if (!found || (map->perms & PERM_EXEC))
+		if (!found || (map->perms & PERM_EXEC)) {
 			*out = piece->start + within;
+			is_gone = i < pieces->len - present->len;
+		}
 		found = true;
 		if (map->perms & PERM_EXEC)
 			break;
 	}
+	if (is_gone)
+		remark_gone(session, name);
 	return found;
 }
 
 static bool find_symbol(struct session *session, const char *name, uint64_t *out)
 {
-	return symbols_find(session_symbols(session), session_model(session),
-			    session_group(session), session_moment(session), name, out);
+	const enum presence presence =
+		symbols_find(session_symbols(session), session_model(session),
+			     session_group(session), session_moment(session), name, out);
+
+	if (presence == NAME_GONE)
+		remark_gone(session, name);
+	return presence;
 }
 
 bool lookup_address(struct session *session, const char *typed, uint64_t *out, GError **error)
@@ -240,10 +260,10 @@ bool lookup_address(struct session *session, const char *typed, uint64_t *out, G
 	g_autoptr(GString) task = g_string_new(NULL);
 
 	describe_task(task, session_model(session), session_task(session), session_moment(session));
-	return fail(
-		error, ERROR_USAGE,
-		_("\"%s\" is no address in hex, and no symbol or mapped FILE+0xOFFSET of task %s"),
-		typed, task->str);
+	return fail(error, ERROR_USAGE,
+		    _("\"%s\" is no address in hex, and no symbol or mapped FILE+0xOFFSET of task "
+		      "%s; \"pid\" selects another task"),
+		    typed, task->str);
 }
 
 bool lookup_event(struct session *session, const char *text, event_id *out, GError **error)

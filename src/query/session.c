@@ -26,6 +26,7 @@ struct session {
 
 	enum rules_id rules;
 	struct model *models[RULES_COUNT];
+	struct touches touches[RULES_COUNT];
 	struct symbols *symbols;
 	struct findings *findings;
 	event_id findings_events;
@@ -67,8 +68,10 @@ void session_free(struct session *session)
 	filter_free(session->filter);
 	g_clear_pointer(&session->findings, findings_free);
 	g_clear_pointer(&session->symbols, symbols_free);
-	for (enum rules_id rules = 0; rules < RULES_COUNT; rules++)
+	for (enum rules_id rules = 0; rules < RULES_COUNT; rules++) {
+		touches_clear(&session->touches[rules]);
 		model_free(session->models[rules]);
+	}
 	recording_free(session->recording);
 	g_free(session->remark);
 	g_free(session);
@@ -185,8 +188,16 @@ task_id task_counterpart(const struct model *from, task_id task, const struct mo
 struct symbols *session_symbols(struct session *session)
 {
 	if (!session->symbols)
-		session->symbols = symbols_new(session->symbols_options);
+		session->symbols = symbols_new(session->symbols_options, &session->progress);
 	return session->symbols;
+}
+
+const struct touches *session_touches(struct session *session, GError **error)
+{
+	struct touches *touches = &session->touches[session->rules];
+
+	return touches_update(touches, session_model(session), &session->progress, error) ? touches
+											  : NULL;
 }
 
 const struct findings *session_findings(struct session *session, GError **error)

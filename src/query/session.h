@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "model/model.h"
+#include "query/touches.h"
 
 struct filter;
 struct findings;
@@ -49,6 +50,7 @@ bool session_set_rules(struct session *session, enum rules_id rules, GError **er
 struct symbols *session_symbols(struct session *session);
 
 /* Built on first need, and again when there are more events. NULL if cancelled. */
+const struct touches *session_touches(struct session *session, GError **error);
 const struct findings *session_findings(struct session *session, GError **error);
 
 struct place session_place(const struct session *session);

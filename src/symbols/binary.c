@@ -18,14 +18,6 @@ struct shelf {
 	struct binary *vdso;
 };
 
-struct build_id build_id_from(const void *bytes, size_t size)
-{
-	struct build_id id = { .size = (uint8_t)MIN(size, BUILD_ID_MAX) };
-
-	memcpy(id.bytes, bytes, id.size);
-	return id;
-}
-
 bool build_id_matches(const struct build_id *a, const struct build_id *b)
 {
 	const struct build_id left = build_id_from(a->bytes, a->size);

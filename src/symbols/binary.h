@@ -3,7 +3,7 @@
 
 #include <gelf.h>
 
-#include "perfdata/record.h"
+#include "perfdata/buildids.h"
 #include "symbols/disk.h"
 #include "symbols/symtab.h"
 
@@ -74,9 +74,6 @@ const struct segment *binary_segment_of(const struct binary *binary, uint64_t ad
 
 /* The first section with this name, or NULL. Fills in @header. */
 Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header);
-
-/* Keeps what fits, as perf does. */
-struct build_id build_id_from(const void *bytes, size_t size);
 
 /* False if either is absent. Old versions of perf pad a short one with zeros. */
 bool build_id_matches(const struct build_id *a, const struct build_id *b);

@@ -86,7 +86,7 @@ static struct binary *download(struct library *library, enum download_kind kind,
 	if (!library->may_download)
 		return NULL;
 	if (!library->downloader)
-		library->downloader = downloader_new();
+		library->downloader = downloader_new(library->progress);
 
 	g_autofree char *path = downloader_fetch(library->downloader, kind, id);
 	struct binary *binary = library_open_matching(library, path, id);

@@ -1,6 +1,7 @@
 /* What an accepted binary holds, together with its separate debug file. All is read once. */
 #pragma once
 
+#include "base/progress.h"
 #include "symbols/lines.h"
 
 /* Where files are sought. */
@@ -9,6 +10,7 @@ struct library {
 	const char *symfs; /* or NULL */
 	GPtrArray *caches; /* the roots of perf's build-id caches */
 	bool may_download;
+	const struct progress *progress; /* of downloads; or NULL */
 	struct downloader *downloader;
 };
 

@@ -39,7 +39,7 @@ static struct scope scope_of(struct symbols *symbols, struct model *model, map_i
 
 	if (symbols_may_be_jit(symbols, model, map)) {
 		scope.table = symbols_perf_map_of(symbols, model, map)->table;
-	} else if (file_of_map(model, map)->executable) {
+	} else if (file_of(model, map)->executable) {
 		struct lender *lender = symbols_lender(symbols, model, map);
 
 		scope.lender = lender;
@@ -102,8 +102,7 @@ static bool place_symbol(const struct model *model, const struct scope *scope,
 			 const struct symbol *symbol, uint64_t *address)
 {
 	uint64_t bias = scope->lender ? scope->lender->table_shift : 0;
-	bool is_placed =
-		!scope->lender || file_is_kernel_code(file_of_map(model, scope->first_map));
+	bool is_placed = !scope->lender || file_is_kernel_code(file_of(model, scope->first_map));
 
 	for (unsigned i = 0; !is_placed && i < scope->pieces->len; i++)
 		is_placed = bias_of(model, scope->lender->binary,
@@ -148,8 +147,8 @@ static bool find_in_past(struct symbols *symbols, struct model *model, group_id 
 		     id = model_map(model, id)->next) {
 			const struct map *map = model_map(model, id);
 
-			if (map->fixup > FIXUP_JIT && file_of_map(model, map->victim)->executable &&
-			    file_of_map(model, map->victim)->kind == FILE_REGULAR)
+			if (map->fixup > FIXUP_JIT && file_of(model, map->victim)->executable &&
+			    file_of(model, map->victim)->kind == FILE_REGULAR)
 				g_array_append_val(changes, id);
 		}
 		if (current->origin != GROUP_CLONED)
@@ -167,12 +166,40 @@ static bool find_in_past(struct symbols *symbols, struct model *model, group_id 
 	return false;
 }
 
-bool symbols_find(struct symbols *symbols, struct model *model, group_id group, event_id event,
-		  const char *name, uint64_t *address)
+static enum presence find_anywhere(struct symbols *symbols, struct model *model, group_id group,
+				   event_id event, const char *name, uint64_t *address)
 {
-	return find_in_group(symbols, model, group, event, name, address) ||
-	       find_in_past(symbols, model, group, event, name, address) ||
-	       find_in_group(symbols, model, model_kernel_group(model), event, name, address);
+	if (find_in_group(symbols, model, group, event, name, address))
+		return NAME_PRESENT;
+	if (find_in_past(symbols, model, group, event, name, address)) {
+		const struct location now = locate_address(model, group, event, *address);
+
+		return symbols_name(symbols, model, &now).trust == TRUST_INFERRED ? NAME_PRESENT
+										  : NAME_GONE;
+	}
+	return find_in_group(symbols, model, model_kernel_group(model), event, name, address)
+		       ? NAME_PRESENT
+		       : NAME_UNKNOWN;
+}
+
+/* Other tools print "f(int) const" and "f@@GLIBC_2.2.5". */
+static char *strip_decoration(const char *name)
+{
+	g_autoptr(GRegex) decoration = g_regex_new(
+		"(?:(\\((?:[^()]|(?1))*+\\))[ a-z&]*|@@?[A-Z][\\w.]*)$", G_REGEX_RAW, 0, NULL);
+
+	return g_regex_replace_literal(decoration, name, -1, 0, "", 0, NULL);
+}
+
+enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
+			   event_id event, const char *name, uint64_t *address)
+{
+	const enum presence presence = find_anywhere(symbols, model, group, event, name, address);
+	g_autofree char *bare = presence ? NULL : strip_decoration(name);
+
+	return bare && strcmp(bare, name) != 0
+		       ? find_anywhere(symbols, model, group, event, bare, address)
+		       : presence;
 }
 
 static void collect_names(struct symbols *symbols, struct model *model, group_id group,

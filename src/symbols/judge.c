@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/i18n.h"
+#include "symbols/download.h"
 #include "symbols/evidence.h"
 
 #define DELETED " (deleted)"
@@ -150,6 +151,11 @@ void judge_file(const struct inquiry *inquiry, struct lender *out)
 	if (try_copies(&dossier, out))
 		return;
 	out->judgement.verdict = out->judgement.on_disk;
+
+	const char *problem = downloader_problem(inquiry->library->downloader);
+
+	if (problem && expected.size)
+		lender_explain(inquiry, out, "%s", problem);
 	if (expected.size && !verdict_accepts(evidence_verdict(weigh_build_id(&dossier)))) {
 		out->judgement.build_id = none;
 		out->judgement.build_id_origin = BUILD_ID_UNKNOWN;

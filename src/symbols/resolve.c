@@ -75,7 +75,7 @@ static enum nameless why_no_table(const struct judgement *judgement)
 
 static void ask_file(struct search *search, const struct piece *piece)
 {
-	const struct file *file = file_of_map(search->model, piece->map);
+	const struct file *file = file_of(search->model, piece->map);
 	struct lender *lender = symbols_lender(search->symbols, search->model, piece->map);
 	struct symtab *table = symbols_table(search->symbols, lender);
 
@@ -140,7 +140,7 @@ static void ask_file_below(struct search *search, const struct location *locatio
 	struct search attempt = *search;
 
 	if (!below.map || !(model_map(search->model, below.map)->perms & PERM_WRITE) ||
-	    file_of_map(search->model, below.map)->kind != FILE_REGULAR)
+	    file_of(search->model, below.map)->kind != FILE_REGULAR)
 		return;
 	ask_file(&attempt, &below);
 	if (!attempt.name.text)
@@ -160,7 +160,7 @@ static void ask_file_below(struct search *search, const struct location *locatio
 static void search_name(struct search *search, const struct location *location)
 {
 	const map_id map = location->piece.map;
-	const struct file *file = file_of_map(search->model, map);
+	const struct file *file = file_of(search->model, map);
 
 	search->address = location->address;
 	search->name = (struct name){ .map = map, .nameless = NAMELESS_NO_FILE };
@@ -219,7 +219,7 @@ static void find_lines(const struct search *search, struct resolution *out)
 	struct binary *binary = search->sum.has_segment ? lender->binary : NULL;
 	uint64_t value = search->value;
 
-	if (file_of_map(search->model, search->name.map)->kind == FILE_KERNEL && lender->table) {
+	if (file_of(search->model, search->name.map)->kind == FILE_KERNEL && lender->table) {
 		const struct inquiry inquiry =
 			symbols_inquiry(search->symbols, search->model, search->name.map);
 		uint64_t shift = 0;

@@ -6,13 +6,14 @@
 #include "symbols/kallsyms.h"
 #include "symbols/state.h"
 
-struct symbols *symbols_new(const struct symbols_options *options)
+struct symbols *symbols_new(const struct symbols_options *options, const struct progress *progress)
 {
 	static const struct symbols_options defaults;
 	struct symbols *symbols = g_new0(struct symbols, 1);
 
 	symbols->options = options ?: &defaults;
 	library_init(&symbols->library, symbols->options->symfs, symbols->options->debuginfod);
+	symbols->library.progress = progress;
 	scene_init(&symbols->scene);
 	symbols->perf_maps = perf_maps_new(symbols->options, &symbols->scene);
 	symbols->strings = g_string_chunk_new(4096);
@@ -97,7 +98,7 @@ struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *mode
 		.strings = symbols->strings,
 		.model = model,
 		.map = map,
-		.namesakes = namesakes_of(ledger_of(symbols, model), file_of_map(model, map)),
+		.namesakes = namesakes_of(ledger_of(symbols, model), file_of(model, map)),
 	};
 }
 
@@ -234,7 +235,7 @@ struct perf_map_status symbols_perf_map(struct symbols *symbols, struct model *m
 
 bool symbols_may_be_jit(struct symbols *symbols, const struct model *model, map_id map)
 {
-	const struct file *file = file_of_map(model, map);
+	const struct file *file = file_of(model, map);
 
 	if (!(model_map(model, map)->perms & PERM_EXEC))
 		return false;
@@ -253,7 +254,7 @@ bool symbols_may_be_jit(struct symbols *symbols, const struct model *model, map_
 uint64_t piece_file_offset(const struct model *model, const struct piece *piece, uint64_t address)
 {
 	/* Old kernels give the vdso's address as its offset. */
-	if (is_vdso(file_of_map(model, piece->map)))
+	if (is_vdso(file_of(model, piece->map)))
 		return address - model_map(model, piece->map)->start;
 	return model_piece_offset(model, piece) + (address - piece->start);
 }

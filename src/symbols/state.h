@@ -37,11 +37,6 @@ struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *mode
 const struct perf_map *symbols_perf_map_of(struct symbols *symbols, const struct model *model,
 					   map_id map);
 
-static inline const struct file *file_of_map(const struct model *model, map_id map)
-{
-	return model_file(model, model_map(model, map)->file);
-}
-
 static inline bool file_is_kernel_code(const struct file *file)
 {
 	return file->kind == FILE_KERNEL || file->kind == FILE_MODULE;

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "base/progress.h"
 #include "model/sample.h"
 
 struct symbols_options {
@@ -20,8 +21,8 @@ bool symbols_check_perf_map_option(const char *text, GError **error);
 
 struct symbols;
 
-/* Reads nothing yet. @options may be NULL, and must outlive the result. */
-struct symbols *symbols_new(const struct symbols_options *options);
+/* Reads nothing yet. Borrows both, which may be NULL; @progress follows downloads. */
+struct symbols *symbols_new(const struct symbols_options *options, const struct progress *progress);
 void symbols_free(struct symbols *symbols);
 
 /* Files. */
@@ -188,9 +189,15 @@ void resolution_clear(struct resolution *resolution);
 
 /* Names to addresses, among the group's maps at @event, those that it lost, then the kernel's. */
 
+enum presence {
+	NAME_UNKNOWN,
+	NAME_PRESENT,
+	NAME_GONE, /* the address is the one that it had */
+};
+
 /* @name is bare or mangled. If several files define it, the program comes before its libraries. */
-bool symbols_find(struct symbols *symbols, struct model *model, group_id group, event_id event,
-		  const char *name, uint64_t *address);
+enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
+			   event_id event, const char *name, uint64_t *address);
 
 /* Up to @limit names, of const char *, that start with @prefix: sorted, each once. */
 GPtrArray *symbols_complete(struct symbols *symbols, struct model *model, group_id group,

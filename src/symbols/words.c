@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/i18n.h"
+#include "symbols/download.h"
 #include "symbols/state.h"
 
 enum {
@@ -177,9 +178,12 @@ char *symbols_explain_nameless(struct symbols *symbols, struct model *model,
 
 	if (name->nameless == NAMELESS_NOT_ELF)
 		return g_strdup_printf(_("%s is not an ELF file."), judgement->opened);
-	if (name->nameless == NAMELESS_NO_SYMBOL)
-		return g_strdup_printf(_("No symbol of %s holds this address; the file may be "
-					 "stripped."),
-				       judgement->opened);
-	return g_strdup(judgement->explanation);
+	if (name->nameless != NAMELESS_NO_SYMBOL)
+		return g_strdup(judgement->explanation);
+
+	g_autofree char *reason =
+		g_strdup_printf(_("No symbol of %s holds this address; the file may be stripped."),
+				judgement->opened);
+
+	return g_strjoin(" ", reason, downloader_problem(symbols->library.downloader), NULL);
 }

@@ -42,6 +42,44 @@ class Who(naming.Case):
         self.assertEqual((who["covered_path"], who["covered_offset"]), ("/nowhere/app", "0x6010"))
         self.assertIn("in two pieces", self.said("pid 8", "who 2010"))
 
+    def test_data_addresses_are_counted_apart(self):
+        self.data = perfdata.PerfData(perfdata.Attr(sample_type=perfdata.Attr().sample_type | perfdata.Sample.ADDR))
+        self.data.mmap(7, 0x1000, 0x1000, "/nowhere/app")
+        self.data.mmap(7, 0x5000, 0x1000, "/nowhere/table")
+        self.data.sample(7, 0x1010)
+        self.assertIn("(no data address)", self.said("top data"))
+        for address in (0x5000, 0x5FFF, 0x1000, 0x6000):
+            self.data.sample(7, 0x1010, addr=address)
+        self.data.mmap(7, 0x5000, 0x1000, "/nowhere/later")
+        self.data.sample(7, 0x1010, addr=0x5008)
+        rows = self.rows(self.save(self.data), "who 1000", "who 5000", "history 5000")
+        self.assertEqual([(row["samples"], row["data_samples"]) for row in rows], [(6, 1), (0, 1), (0, 2), (0, 1)])
+        self.assertIn("6 samples in this map, 1 sample with its data address here", self.said("who 1000"))
+        self.assertNotIn("(no data address)", self.said("top data"))
+
+    def test_names_as_other_tools_print_them(self):
+        recording = self.save(self.describe(self.build()))
+        for typed in ("hot()", "hot(void (*)(int), char const*) const &", "hot@@APP_1.2", "hot(int)+0x1"):
+            self.assertEqual(self.who(recording, typed)["symbol"], "hot", typed)
+        self.mapview("-c", "who hot@plt", recording, status=2)
+
+    def test_a_name_that_is_gone_is_said_to_be(self):
+        self.data = self.describe(self.build())
+        asked = ["who hot", f"who app+{self.who(self.save(self.data), 'hot')['file_offset']}"]
+        self.assertNotIn("no longer mapped", self.said(*asked))
+        self.data.mmap(7, naming.BASE, 0x100000, "/nowhere/successor")
+        self.assertIn("where hot was", self.said(asked[0]))
+        self.assertIn("where app was", self.said(asked[1]))
+
+    def test_an_address_of_another_process(self):
+        for pid, path in ((20, "/nowhere/busy"), (21, "/nowhere/idle")):
+            self.data.comm(pid, "other", is_exec=True)
+            self.data.mmap(pid, 0x70000, 0x1000, path)
+        self.data.sample(20, 0x70010)
+        self.assertIn('/nowhere/busy r-xp 70000-71000 in 20 other; "goto 12" and "pid 20"', self.said("pid 8", "who 70010"))
+        self.assertEqual(self.who(self.save(self.data), "70010", "pid 8", "goto 12", "pid 20")["path"], "/nowhere/busy")
+        self.assertIsNone(self.who(self.save(self.data), "71000", "pid 8")["elsewhere"])
+
     def test_no_owner(self):
         who = self.who(self.save(self.data), "9010", "goto 9", "pid 8")
         self.assertEqual([who[key] for key in ("path", "file_offset", "symbol", "event", "origin_pid")], [None] * 5)

@@ -6,12 +6,14 @@ import os
 import random
 import re
 import shutil
+import socket
 import subprocess
 import threading
 import time
 
 import naming
 import perfdata
+from terminal import Terminal
 from naming import BASE
 
 
@@ -200,6 +202,25 @@ class Debuginfod(Stripped):
             self.assertEqual(requests, [])
             self.assertIsNone(self.ask("--debuginfod")["symbol"])
             self.assertEqual(requests, [f"/buildid/{self.build_id(self.app)}/debuginfo"])
+
+    def test_a_missing_server_is_named(self):
+        self.env["DEBUGINFOD_URLS"] = ""
+        said = self.mapview("--debuginfod", "-c", f"who {self.address}", self.save(self.describe(self.app)))
+        self.assertIn(b"needs a server in DEBUGINFOD_URLS", said.stdout)
+
+    def test_the_browser_shows_a_download_and_ctrl_c_gives_it_up(self):
+        self.need("tmux")
+        with socket.create_server(("127.0.0.1", 0)) as silent:
+            self.use_server(silent.getsockname()[1])
+            recording = self.save(self.describe(self.app))
+            terminal = Terminal([naming.harness.MAPVIEW, "--debuginfod", recording],
+                                self.dir / "terminal", self.env, (200, 40))
+            self.addCleanup(terminal.close)
+            terminal.wait_for("event 1 of 2")
+            terminal.press(":", "last", "Enter", ":", f"who {self.address}", "Enter")
+            terminal.wait_for("Downloading symbols")
+            terminal.press("C-c")
+            terminal.wait_for("cancelled.")
 
     def use_server(self, port):
         self.env.update(DEBUGINFOD_URLS=f"http://127.0.0.1:{port}", no_proxy="127.0.0.1",

@@ -46,6 +46,18 @@ static void show_bar(const char *what, uint64_t done, uint64_t total)
 	refresh();
 }
 
+static bool wait_with_bar(const char *what, uint64_t done, uint64_t total, void *data)
+{
+	struct busy *busy = data;
+	const gint64 now = g_get_monotonic_time();
+
+	if (now < busy->next_bar)
+		return true;
+	busy->next_bar = now + BAR_INTERVAL_US;
+	show_bar(what, done, total);
+	return !terminal_take_interrupt() && !terminal_ending_signal();
+}
+
 static bool report_progress(const char *what, uint64_t done, uint64_t total, void *data)
 {
 	struct busy *busy = data;
@@ -59,14 +71,10 @@ static bool report_progress(const char *what, uint64_t done, uint64_t total, voi
 		busy->gave_way |= terminal_peek_key(&key) || terminal_ending_signal();
 		return !busy->gave_way;
 	}
-	if (now < busy->next_bar)
-		return true;
-	busy->next_bar = now + BAR_INTERVAL_US;
-	show_bar(what, done, total);
-	return !terminal_take_interrupt() && !terminal_ending_signal();
+	return wait_with_bar(what, done, total, busy);
 }
 
 struct progress busy_progress(struct busy *busy)
 {
-	return (struct progress){ report_progress, busy };
+	return (struct progress){ report_progress, busy, wait_with_bar };
 }

@@ -15,6 +15,8 @@ enum {
 	ENDED,
 	ORIGIN_PID,
 	SAMPLES,
+	DATA,
+	DATA_SAMPLES,
 	START,
 	END,
 	PERMS,
@@ -35,6 +37,9 @@ static const struct column columns[] = {
 	[ENDED] = { "ended", N_("ENDED BY") },
 	[ORIGIN_PID] = { "origin_pid", N_("PID") },
 	[SAMPLES] = { "samples", N_("SAMPLES") },
+	/* TRANSLATORS: a count of samples whose data address lies in a map. */
+	[DATA] = { NULL, N_("DATA SAMPLES") },
+	[DATA_SAMPLES] = { "data_samples", NULL },
 	[START] = { "start", NULL },
 	[END] = { "end", NULL },
 	[PERMS] = { "perms", N_("PERM") },
@@ -54,12 +59,14 @@ struct reign {
 	map_id successor; /* that replaced it */
 	uint32_t announcements;
 	uint64_t samples;
+	uint64_t data_samples;
 };
 
 struct history {
 	struct report report;
 	struct model *model;
 	struct symbols *symbols;
+	const struct touches *touches;
 	uint64_t address;
 	event_id cursor;
 	GArray *reigns;
@@ -106,6 +113,8 @@ static void fill(struct report *report, size_t index, struct row *row)
 	row->cells[ENDED] = cell_ending(row, model, reign);
 	row->cells[ORIGIN_PID] = cell_if(origin, cell_id(model_task(model, origin)->pid));
 	row->cells[SAMPLES] = cell_count(reign->samples);
+	row->cells[DATA] = cell_if(reign->data_samples, cell_count(reign->data_samples));
+	row->cells[DATA_SAMPLES] = cell_count(reign->data_samples);
 	row->cells[START] = cell_address(piece.start);
 	row->cells[END] = cell_address(piece.end);
 	row->cells[PERMS] = cell_text(describe_perms(model_map(model, piece.map)->perms));
@@ -147,6 +156,7 @@ static void add_tenure(struct history *history, const struct tenure *tenure)
 	last->last_map = tenure->map;
 	last->announcements++;
 	last->samples += profile_map_samples(history->model, tenure->map);
+	last->data_samples += touches_of_map(history->touches, tenure->map);
 }
 
 static void find_reigns(struct history *history, task_id task)
@@ -180,9 +190,16 @@ struct report *report_history(struct session *session, const char *arguments, GE
 	if ((*arguments || !session_watch(session, &address)) &&
 	    !lookup_address(session, arguments, &address, error))
 		return NULL;
+	g_free(session_take_remark(session)); /* that a name is gone, which the rows show */
+
+	const struct touches *touches = session_touches(session, error);
+
+	if (!touches)
+		return NULL;
 
 	struct history *history = report_new(&type, sizeof *history);
 
+	history->touches = touches;
 	history->model = session_model(session);
 	history->symbols = session_symbols(session);
 	history->address = address;

@@ -11,7 +11,7 @@ enum {
 
 bool map_has_file_offset(const struct model *model, map_id map)
 {
-	const enum file_kind kind = model_file(model, model_map(model, map)->file)->kind;
+	const enum file_kind kind = file_of(model, map)->kind;
 
 	return map && (kind == FILE_REGULAR || kind == FILE_JITTED || kind == FILE_SPECIAL);
 }
@@ -153,6 +153,31 @@ static struct gap find_gap(const struct ownership *ownership)
 	return gap;
 }
 
+/* An address is often pasted without its process. The most sampled owner is likely the one meant.
+ */
+static map_id find_elsewhere(const struct model *model, uint64_t address)
+{
+	const map_id count = model_totals(model)->maps;
+	uint64_t most_samples = 0;
+	map_id found = 0;
+
+	for (map_id id = 1; id <= count; id++) {
+		const struct map *map = model_map(model, id);
+
+		if (address < map->start || address >= map->end || map_is_hole(map) ||
+		    !model_map_origin(model, id))
+			continue;
+
+		const uint64_t samples = profile_map_samples(model, id);
+
+		if (samples >= most_samples) {
+			most_samples = samples;
+			found = id;
+		}
+	}
+	return found;
+}
+
 static void gather_unowned(struct ownership *ownership)
 {
 	const uint64_t address = ownership->location.address;
@@ -163,6 +188,8 @@ static void gather_unowned(struct ownership *ownership)
 		return;
 	ownership->gap = find_gap(ownership);
 	history_of_address(ownership->model, ownership->location.group, address, tenures);
+	if (!tenures->len && !ownership->gap.kind)
+		ownership->elsewhere = find_elsewhere(ownership->model, address);
 	for (unsigned i = 0; i < tenures->len && !ownership->later; i++) {
 		const struct tenure *tenure = &g_array_index(tenures, struct tenure, i);
 
@@ -230,6 +257,7 @@ bool ownership_gather(struct session *session, uint64_t address, struct ownershi
 		      GError **error)
 {
 	struct model *perf = session_model_under(session, RULES_PERF, error);
+	const struct touches *touches = perf ? session_touches(session, error) : NULL;
 
 	*out = (struct ownership){
 		.model = session_model(session),
@@ -238,7 +266,7 @@ bool ownership_gather(struct session *session, uint64_t address, struct ownershi
 		.forks = g_array_new(FALSE, FALSE, sizeof(group_id)),
 		.views = g_array_new(FALSE, FALSE, sizeof(struct file_view)),
 	};
-	if (!perf)
+	if (!touches)
 		return false;
 	out->location = locate_address(out->model, session_group(session), out->cursor, address);
 	symbols_resolve(out->symbols, out->model, &out->location, &out->resolution);
@@ -246,6 +274,7 @@ bool ownership_gather(struct session *session, uint64_t address, struct ownershi
 		gather_owned(out);
 	else
 		gather_unowned(out);
+	out->data_samples = touches_of_map(touches, out->location.piece.map);
 	out->loss = find_loss(out);
 	ask_perf(out, perf, session_task(session));
 	return true;

@@ -24,6 +24,7 @@ struct ownership {
 	/* With an owner. */
 	const struct judgement *judgement; /* of the file that names come from, if it has one */
 	uint64_t samples;                  /* in the owner, over the whole recording */
+	uint64_t data_samples;             /* those with their data address in it */
 	GArray *forks;                     /* of group_id: those that inherited it, oldest first */
 	GArray *views;                     /* of struct file_view */
 	struct fixup covered;              /* what held the address just before it */
@@ -34,6 +35,7 @@ struct ownership {
 	struct gap gap;
 	struct tenure previous;
 	map_id later;
+	map_id elsewhere; /* an owner in another process, if this one never had any */
 	struct piece below;
 	struct piece above;
 
@@ -75,6 +77,7 @@ enum ownership_line {
 	LINE_BELOW,
 	LINE_ABOVE,
 	LINE_LATER,
+	LINE_ELSEWHERE,
 	LINE_INFERRED,
 	LINE_SYMBOL,
 	LINE_OTHER_NAMES,

@@ -66,6 +66,13 @@ static event_id describe_owner(const struct ownership *ownership, GString *out)
 				       piece, text_count(ownership->samples).text);
 	else
 		g_string_append(out, piece);
+	if (ownership->data_samples)
+		/* TRANSLATORS: follows the description of a map. */
+		g_string_append_printf(out,
+				       ngettext(", %s sample with its data address here",
+						", %s samples with their data address here",
+						ownership->data_samples),
+				       text_count(ownership->data_samples).text);
 	return owner_of(ownership)->event;
 }
 
@@ -226,6 +233,24 @@ static event_id describe_later(const struct ownership *ownership, GString *out)
 
 	if (map)
 		g_string_append_printf(out, _("%s, from #%u"), map, event);
+	return event;
+}
+
+static event_id describe_elsewhere(const struct ownership *ownership, GString *out)
+{
+	const struct model *model = ownership->model;
+	const event_id event = model_map(model, ownership->elsewhere)->event;
+
+	if (!ownership->elsewhere)
+		return 0;
+
+	const task_id origin = model_map_origin(model, ownership->elsewhere);
+	g_autofree char *map = map_text(model, ownership->elsewhere);
+	g_autofree char *task = task_label(model, origin, event);
+
+	/* TRANSLATORS: a map, and a process such as "812 make". Keep the commands. */
+	g_string_append_printf(out, _("%s in %s; \"goto %u\" and \"pid %d\" lead there"), map, task,
+			       event, model_task(model, origin)->pid);
 	return event;
 }
 
@@ -457,6 +482,7 @@ event_id ownership_describe(const struct ownership *ownership, enum ownership_li
 		[LINE_BELOW] = describe_below,
 		[LINE_ABOVE] = describe_above,
 		[LINE_LATER] = describe_later,
+		[LINE_ELSEWHERE] = describe_elsewhere,
 		[LINE_INFERRED] = describe_inferred,
 		[LINE_SYMBOL] = describe_symbol,
 		[LINE_OTHER_NAMES] = describe_other_names,

@@ -167,6 +167,8 @@ static void count_sample(struct counter *counter, event_id event, bool may_remem
 		place.bucket = find_bucket(counter, event, &sample, &place);
 		*memo = place;
 	}
+	if (counter->kind == PROFILE_DATA && !memo->bucket->address)
+		memo->bucket->address = sample.sample.addr;
 	memo->bucket->samples++;
 	memo->bucket->period += sample.sample.period;
 }

@@ -25,7 +25,7 @@ struct bucket {
 	uint64_t event_period; /* of all buckets of its perf event */
 	map_id map;            /* of its first sample */
 	event_id event;        /* its first sample, or else the event that made that map */
-	uint64_t address;      /* of that sample, if it was read */
+	uint64_t address;      /* of that sample, if it was read; for data, the first but 0 */
 };
 
 struct profile {

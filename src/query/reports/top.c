@@ -58,7 +58,7 @@ struct top {
 static struct cell cell_file(const struct row *row, const struct model *model,
 			     const struct bucket *bucket)
 {
-	const struct file *file = model_file(model, model_map(model, bucket->map)->file);
+	const struct file *file = file_of(model, bucket->map);
 
 	return file->kind == FILE_JITTED ? cell_text(bucket->path)
 					 : cell_path(row, model, bucket->map);
@@ -102,6 +102,8 @@ static void fill(struct report *report, size_t index, struct row *row)
 		row->cells[TRUST] = cell_text(trust_key(bucket->trust));
 		row->cells[PATH] = cell_file(row, top->model, bucket);
 		row->mark = bucket->symbol ? MARK_NONE : MARK_FAINT;
+	} else if (top->kind == PROFILE_DATA && !bucket->address && row->audience == FOR_PEOPLE) {
+		row->cells[NAME] = cell_text(_("(no data address)"));
 	} else {
 		row->cells[NAME] = cell_file(row, top->model, bucket);
 	}

@@ -21,6 +21,7 @@ enum {
 	PERMS,
 	INODE,
 	SAMPLES,
+	DATA_SAMPLES,
 	FORKS,
 	VIEWS,
 	COVERED_PATH,
@@ -44,11 +45,6 @@ enum {
 	OPENED,
 	BUILD_ID,
 	EXPLANATION,
-	CAUSE,
-	PREVIOUS,
-	BELOW,
-	ABOVE,
-	LATER,
 	PERF_PATH,
 	PERF_OFFSET,
 	DOUBTFUL,
@@ -61,11 +57,12 @@ static const struct column columns[] = {
 	[LINE_ORIGIN] = { NULL, N_("origin") },
 	[LINE_COVERED] = { NULL, N_("covered") },
 	[LINE_VIEWS] = { NULL, N_("also at") },
-	[LINE_CAUSE] = { NULL, N_("likely cause") },
-	[LINE_PREVIOUS] = { NULL, N_("previous") },
-	[LINE_BELOW] = { NULL, N_("below") },
-	[LINE_ABOVE] = { NULL, N_("above") },
-	[LINE_LATER] = { NULL, N_("later") },
+	[LINE_CAUSE] = { "cause", N_("likely cause") },
+	[LINE_PREVIOUS] = { "previous", N_("previous") },
+	[LINE_BELOW] = { "below", N_("below") },
+	[LINE_ABOVE] = { "above", N_("above") },
+	[LINE_LATER] = { "later", N_("later") },
+	[LINE_ELSEWHERE] = { "elsewhere", N_("elsewhere") },
 	[LINE_INFERRED] = { NULL, N_("inferred") },
 	[LINE_SYMBOL] = { NULL, N_("symbol") },
 	[LINE_OTHER_NAMES] = { NULL, N_("also named") },
@@ -88,6 +85,7 @@ static const struct column columns[] = {
 	[PERMS] = { "perms", NULL },
 	[INODE] = { "inode", NULL },
 	[SAMPLES] = { "samples", NULL },
+	[DATA_SAMPLES] = { "data_samples", NULL },
 	[FORKS] = { "forks", NULL },
 	[VIEWS] = { "views", NULL },
 	[COVERED_PATH] = { "covered_path", NULL },
@@ -111,11 +109,6 @@ static const struct column columns[] = {
 	[OPENED] = { "opened", NULL },
 	[BUILD_ID] = { "build_id", NULL },
 	[EXPLANATION] = { "explanation", NULL },
-	[CAUSE] = { "cause", NULL },
-	[PREVIOUS] = { "previous", NULL },
-	[BELOW] = { "below", NULL },
-	[ABOVE] = { "above", NULL },
-	[LATER] = { "later", NULL },
 	[PERF_PATH] = { "perf_path", NULL },
 	[PERF_OFFSET] = { "perf_offset", NULL },
 	[DOUBTFUL] = { "doubtful", NULL },
@@ -240,11 +233,13 @@ static void fill_unowned(const struct ownership *ownership, struct cell *cells)
 	if (previous)
 		json_object_object_add(previous, "until",
 				       json_number_or_null(ownership->previous.until));
-	cells[CAUSE] = cell_text(finding_kind_key(ownership->gap.kind));
-	cells[PREVIOUS] = cell_json(previous);
-	cells[BELOW] = cell_json(json_piece(model, ownership->below));
-	cells[ABOVE] = cell_json(json_piece(model, ownership->above));
-	cells[LATER] = cell_json(json_piece(model, map_as_piece(model, ownership->later)));
+	cells[LINE_CAUSE] = cell_text(finding_kind_key(ownership->gap.kind));
+	cells[LINE_PREVIOUS] = cell_json(previous);
+	cells[LINE_BELOW] = cell_json(json_piece(model, ownership->below));
+	cells[LINE_ABOVE] = cell_json(json_piece(model, ownership->above));
+	cells[LINE_LATER] = cell_json(json_piece(model, map_as_piece(model, ownership->later)));
+	cells[LINE_ELSEWHERE] =
+		cell_json(json_piece(model, map_as_piece(model, ownership->elsewhere)));
 }
 
 static void fill_owner(const struct ownership *ownership, struct row *row)
@@ -268,6 +263,7 @@ static void fill_owner(const struct ownership *ownership, struct row *row)
 	cells[PERMS] = cell_text(describe_perms(map->perms));
 	cells[INODE] = cell_if(inode, cell_count(inode));
 	cells[SAMPLES] = cell_count(ownership->samples);
+	cells[DATA_SAMPLES] = cell_count(ownership->data_samples);
 	cells[FORKS] = cell_json(json_forks(ownership));
 	cells[VIEWS] = cell_json(json_views(ownership));
 	cells[COVERED_PATH] = cell_path(row, model, covered);
@@ -363,6 +359,7 @@ struct report *report_who(struct session *session, const char *arguments, GError
 
 	struct who *who = report_new(&type, sizeof *who);
 
+	who->report.note = session_take_remark(session);
 	if (!ownership_gather(session, address, &who->ownership, error)) {
 		report_free(&who->report);
 		return NULL;
