@@ -35,6 +35,7 @@ struct chains {
 	struct symbols *symbols;
 	struct recent recent[RECENT_PIECES];
 	struct caller callers[RECENT_CALLERS];
+	struct walk walk;
 	map_id owners[FRAMES_MAX];
 };
 
@@ -191,20 +192,21 @@ static struct gap explain(struct chains *chains, event_id event, const struct re
 	return gap_of_return(chains->survey, event, record, &location, resumes);
 }
 
-struct walk chains_walk(struct chains *chains, event_id event, const struct record *record)
+const struct walk *chains_walk(struct chains *chains, event_id event, const struct record *record)
 {
-	struct walk walk = { .owners = chains->owners };
+	struct walk *walk = &chains->walk;
 	struct piece last = { 0 };
 	struct user_chain chain;
 
+	*walk = (struct walk){ .owners = chains->owners };
 	if (!sample_user_chain(chains->model, event, record, &chain))
 		return walk;
 
 	struct cursor whole = chain.addresses;
 
-	while (cursor_left(&chain.addresses) && walk.owner_count < FRAMES_MAX) {
+	while (cursor_left(&chain.addresses) && walk->owner_count < FRAMES_MAX) {
 		const uint64_t recorded = cursor_u64(&chain.addresses);
-		const uint64_t address = recorded - (walk.owner_count > 0);
+		const uint64_t address = recorded - (walk->owner_count > 0);
 
 		if (piece_holds(&last, address) || recorded >= PERF_CONTEXT_MAX)
 			continue;
@@ -214,13 +216,13 @@ struct walk chains_walk(struct chains *chains, event_id event, const struct reco
 		if (!code) {
 			const size_t read = cursor_left(&whole) - cursor_left(&chain.addresses);
 
-			walk.address = recorded;
-			walk.gap = explain(chains, event, record, &chain, &walk,
-					   cursor_take(&whole, read - sizeof recorded));
+			walk->address = recorded;
+			walk->gap = explain(chains, event, record, &chain, walk,
+					    cursor_take(&whole, read - sizeof recorded));
 			break;
 		}
 		last = *code;
-		chains->owners[walk.owner_count++] = last.map;
+		chains->owners[walk->owner_count++] = last.map;
 	}
 	return walk;
 }

@@ -17,4 +17,4 @@ struct chains *chains_new(struct survey *survey, struct symbols *symbols);
 void chains_free(struct chains *chains);
 
 /* @record is the sample at @event. Quickest when the events come in order. */
-struct walk chains_walk(struct chains *chains, event_id event, const struct record *record);
+const struct walk *chains_walk(struct chains *chains, event_id event, const struct record *record);

@@ -19,9 +19,8 @@ struct sweep {
 	struct tolls *tolls;
 	bool reads_all; /* some samples have frames or data addresses */
 	bool losses_are_heavy;
-	event_id heavy_loss;  /* the latest: it puts the maps made before it in doubt */
-	map_id sound;         /* the last owner, if all was well with it, */
-	map_id sound_to_perf; /* and perf's for that sample */
+	event_id heavy_loss; /* the latest: it puts the maps made before it in doubt */
+	map_id *sound;       /* by owner: perf's owner of a sample that all was well with, or 0 */
 };
 
 /* A live capture reads the maps again after each loss, which settles the doubt. */
@@ -32,6 +31,17 @@ static bool has_heavy_losses(struct survey *survey)
 	return !is_written_by(model, PACKAGE) &&
 	       survey_losses(survey).records >=
 		       (uint64_t)model_totals(model)->events * HEAVY_LOSS_PERCENT / 100;
+}
+
+static struct strike strike_at(event_id event, const struct record *record, enum part part,
+			       uint64_t address)
+{
+	return (struct strike){
+		.event = event,
+		.attr = record->attr->index,
+		.part = part,
+		.address = address,
+	};
 }
 
 static void check_perf(const struct sweep *sweep, struct strike strike, map_id owner)
@@ -50,8 +60,7 @@ static void strike_gap(const struct sweep *sweep, struct strike strike, struct g
 {
 	strike.kind = gap.kind;
 	strike.proof = gap.proof;
-	if (gap.kind)
-		tolls_strike(sweep->tolls, &strike);
+	tolls_strike(sweep->tolls, &strike);
 }
 
 static void check_owner(const struct sweep *sweep, struct strike strike, map_id owner)
@@ -66,67 +75,68 @@ static void check_owner(const struct sweep *sweep, struct strike strike, map_id 
 	tolls_strike(sweep->tolls, &strike);
 }
 
-static void check_instruction(const struct sweep *sweep, const struct record *record,
-			      struct strike strike)
+static void check_instruction(const struct sweep *sweep, event_id event,
+			      const struct record *record)
 {
-	const struct location location = sample_instruction(sweep->model, strike.event, record);
-	const struct gap gap = gap_of_instruction(sweep->survey, strike.event, record, &location);
+	const struct location location = sample_instruction(sweep->model, event, record);
+	const struct gap gap = gap_of_instruction(sweep->survey, event, record, &location);
+	const struct strike strike = strike_at(event, record, PART_INSTRUCTION, location.address);
 
-	strike.address = location.address;
 	/* perf pools the maps of all tasks that have no pid, and may be right by luck. */
 	if (record->pid > 0)
 		check_perf(sweep, strike, location.piece.map);
-	strike_gap(sweep, strike, gap);
-	if (!gap.kind)
+	if (gap.kind)
+		strike_gap(sweep, strike, gap);
+	else
 		check_owner(sweep, strike, location.piece.map);
 }
 
-static void check_chain(const struct sweep *sweep, const struct record *record,
-			struct strike strike)
+static void check_chain(const struct sweep *sweep, event_id event, const struct record *record)
 {
-	const struct walk walk = chains_walk(sweep->chains, strike.event, record);
+	const struct walk *walk = chains_walk(sweep->chains, event, record);
 
-	strike.part = PART_FRAME;
-	for (unsigned i = 0; i < walk.owner_count; i++)
-		if (!owners_are_sound(sweep->owners, walk.owners[i]))
-			check_owner(sweep, strike, walk.owners[i]);
-	if (walk.gap.kind == FINDING_BROKEN_UNWIND) {
-		strike.map = walk.owners[walk.owner_count - 1];
+	for (unsigned i = 0; i < walk->owner_count; i++)
+		if (!owners_are_sound(sweep->owners, walk->owners[i]))
+			check_owner(sweep, strike_at(event, record, PART_FRAME, 0),
+				    walk->owners[i]);
+	if (!walk->gap.kind)
+		return;
+
+	struct strike strike = strike_at(event, record, PART_FRAME, walk->address);
+
+	if (walk->gap.kind == FINDING_BROKEN_UNWIND) {
+		strike.map = walk->owners[walk->owner_count - 1];
 		strike.culprit = file_of(sweep->model, strike.map)->path;
 	}
-	strike.address = walk.address;
-	strike_gap(sweep, strike, walk.gap);
+	strike_gap(sweep, strike, walk->gap);
 }
 
-static void check_data(const struct sweep *sweep, const struct record *record, struct strike strike)
+static void check_data(const struct sweep *sweep, event_id event, const struct record *record)
 {
-	const struct location location = sample_data(sweep->model, strike.event, record);
-	const struct gap gap = gap_of_data(sweep->survey, strike.event, record, &location);
+	const struct location location = sample_data(sweep->model, event, record);
+	const struct gap gap = gap_of_data(sweep->survey, event, record, &location);
 
-	strike.part = PART_DATA;
-	strike.address = location.address;
 	/* The kernel's data is in no map however it is recorded. */
-	if (gap.kind != FINDING_NO_KERNEL_MAP)
-		strike_gap(sweep, strike, gap);
+	if (gap.kind && gap.kind != FINDING_NO_KERNEL_MAP)
+		strike_gap(sweep, strike_at(event, record, PART_DATA, location.address), gap);
 }
 
 /* Most samples are settled here, by the models' own tables. */
-static bool instruction_is_sound(struct sweep *sweep, event_id event)
+static bool instruction_is_sound(const struct sweep *sweep, event_id event)
 {
 	const map_id owner = model_event_map(sweep->model, event);
 	const map_id theirs = model_event_map(sweep->perf, event);
 
-	if (owner && owner == sweep->sound && theirs == sweep->sound_to_perf)
+	if (theirs && sweep->sound[owner] == theirs)
 		return true;
 	if (!map_is_code(sweep->model, owner) || !owners_are_sound(sweep->owners, owner) ||
 	    !same_owner(sweep->model, owner, sweep->perf, theirs))
 		return false;
-	sweep->sound = owner;
-	sweep->sound_to_perf = theirs;
+	sweep->sound[owner] = theirs;
 	return true;
 }
 
-static void check_sample(struct sweep *sweep, event_id event)
+static void check_sample(const struct sweep *sweep, event_id event)
 {
 	const struct recording *recording = model_recording(sweep->model);
 	const bool is_sound = instruction_is_sound(sweep, event);
@@ -141,19 +151,15 @@ static void check_sample(struct sweep *sweep, event_id event)
 	recording_read(recording, event, &record);
 	if (record.type != PERF_RECORD_SAMPLE)
 		return;
-
-	struct strike strike = { .event = event, .attr = record.attr->index };
-
 	if (!is_sound && attr_samples(record.attr, PERF_SAMPLE_IP))
-		check_instruction(sweep, &record, strike);
+		check_instruction(sweep, event, &record);
 	if (attr_samples(record.attr, PERF_SAMPLE_CALLCHAIN))
-		check_chain(sweep, &record, strike);
+		check_chain(sweep, event, &record);
 	if (record.sample.addr)
-		check_data(sweep, &record, strike);
-	if (in_doubt && record.mode == MODE_USER) {
-		strike.part = PART_DOUBT;
-		strike_gap(sweep, strike, (struct gap){ FINDING_LOST, sweep->heavy_loss });
-	}
+		check_data(sweep, event, &record);
+	if (in_doubt && record.mode == MODE_USER)
+		strike_gap(sweep, strike_at(event, &record, PART_DOUBT, 0),
+			   (struct gap){ FINDING_LOST, sweep->heavy_loss });
 }
 
 bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *symbols,
@@ -168,6 +174,7 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 		.chains = chains_new(survey, symbols),
 		.owners = owners_new(model, symbols),
 		.tolls = tolls,
+		.sound = g_new0(map_id, (size_t)model_totals(model)->maps + 1),
 		.reads_all = recording_samples(model_recording(model),
 					       PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_ADDR),
 		.losses_are_heavy = has_heavy_losses(survey),
@@ -185,6 +192,7 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 		else if (kind == EVENT_LOST && sweep.losses_are_heavy)
 			sweep.heavy_loss = event;
 	}
+	g_free(sweep.sound);
 	owners_free(sweep.owners);
 	chains_free(sweep.chains);
 	return event > last;

@@ -156,17 +156,15 @@ static bool is_inside_execve(struct model *model, group_id group, event_id event
 	return space->vdso_event && (!own || event < map_at(model, own)->event);
 }
 
-static struct user_chain place_user_chain(struct model *model, event_id event,
-					  const struct record *record, uint64_t first)
+static void place_user_chain(struct model *model, event_id event, const struct record *record,
+			     uint64_t first, struct user_chain *out)
 {
 	const group_id own = model_event_phase(model, event)->group;
-	const struct group *group = model_group(model, own);
 
-	if (record->mode == MODE_KERNEL && is_inside_execve(model, own, event, first))
-		return (struct user_chain){ .group = group->source,
-					    .event = group->born,
-					    .before_exec = true };
-	return (struct user_chain){ .group = own, .event = event };
+	out->before_exec =
+		record->mode == MODE_KERNEL && is_inside_execve(model, own, event, first);
+	out->group = out->before_exec ? model_group(model, own)->source : own;
+	out->event = out->before_exec ? model_group(model, own)->born : event;
 }
 
 static enum cpu_mode mode_of_marker(uint64_t marker)
@@ -226,14 +224,12 @@ bool sample_user_chain(struct model *model, event_id event, const struct record 
 
 	sample_parse_extras(record, &extras);
 	while (seek_frame(model, event, record, &extras.chain, &mode)) {
-		const struct cursor from_here = extras.chain;
-		const uint64_t address = cursor_u64(&extras.chain);
-
 		if (mode == MODE_USER) {
-			*out = place_user_chain(model, event, record, address);
-			out->addresses = from_here;
+			out->addresses = extras.chain;
+			place_user_chain(model, event, record, cursor_u64(&extras.chain), out);
 			return true;
 		}
+		cursor_skip(&extras.chain, sizeof(uint64_t));
 	}
 	return false;
 }

@@ -179,15 +179,19 @@ static bool find_disputes(struct compare *compare, task_id only, const struct pr
 		    model_event_kind(compare->models[1], event) != EVENT_SAMPLE)
 			continue;
 
+		const map_id ours = model_event_map(model, event);
+		const map_id theirs = model_event_map(compare->models[1], event);
+
+		if (same_owner(model, ours, compare->models[1], theirs))
+			continue;
+
 		const struct dispute dispute = {
-			.owners = { model_event_map(model, event),
-				    model_event_map(compare->models[1], event) },
+			.owners = { ours, theirs },
 			.task = model_task(model, model_event_phase(model, event)->task)->leader,
 			.first = event,
 		};
 
-		if (!same_owner(model, dispute.owners[0], compare->models[1], dispute.owners[1]) &&
-		    (!only || dispute.task == model_task(model, only)->leader))
+		if (!only || dispute.task == model_task(model, only)->leader)
 			count_dispute(compare, known, dispute);
 	}
 	g_ptr_array_sort(compare->disputes, compare_disputes);

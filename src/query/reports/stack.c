@@ -124,7 +124,7 @@ static void explain_frames(struct stack *stack, struct symbols *symbols,
 	g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
 	struct survey *survey = survey_new(stack->model);
 	struct chains *chains = chains_new(survey, symbols);
-	const struct gap broken = chains_walk(chains, stack->sample, record).gap;
+	const struct gap broken = chains_walk(chains, stack->sample, record)->gap;
 
 	sample_frames(stack->model, stack->sample, record, frames);
 	stack->lines = g_new0(struct line, frames->len);
