@@ -5,12 +5,14 @@
 
 /*
  * A checkpoint costs the nodes that are copied after it, and bounds the replay that reaches a past
- * moment. The next is taken when enough changes have paid for the last.
+ * moment. The next is taken when enough changes have paid for the last; or, to keep that replay
+ * within a frame of the screen, sooner, unless the group is so large that memory matters more.
  */
 enum {
 	CHECKPOINT_MIN_CHANGES = 256,
 	CHECKPOINT_MAX_CHANGES = 65536,
 	CHECKPOINT_BYTES_PER_CHANGE = 24,
+	LARGE_GROUP_MAPS = 131072,
 };
 
 static struct snapshot take_checkpoint(struct model *model, struct space *space)
@@ -25,6 +27,16 @@ static struct snapshot take_checkpoint(struct model *model, struct space *space)
 		space->changes_since_checkpoint = 0;
 	}
 	return space->head.now;
+}
+
+static bool is_checkpoint_due(const struct space *space)
+{
+	const uint64_t changes = space->changes_since_checkpoint;
+
+	if (changes < CHECKPOINT_MIN_CHANGES)
+		return false;
+	return changes * CHECKPOINT_BYTES_PER_CHANGE >= space->head.copied ||
+	       (changes >= CHECKPOINT_MAX_CHANGES && space->head.now.count < LARGE_GROUP_MAPS);
 }
 
 group_id groups_new(struct model *model, enum group_origin origin, group_id source, task_id task)
@@ -147,17 +159,15 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 
 	struct space *space = space_at(model, group);
 	const map_id id = add_map(model, &space->group, wanted);
-	const uint64_t changes = ++space->changes_since_checkpoint;
 
+	space->changes_since_checkpoint++;
 	apply_change(model, &space->head, id);
 	note_fixups(model, group, map_at(model, id));
 	if (space->head.now.size > space->peak_size) {
 		space->peak_size = space->head.now.size;
 		space->peak_event = model->totals.events;
 	}
-	if (changes >= CHECKPOINT_MAX_CHANGES ||
-	    (changes >= CHECKPOINT_MIN_CHANGES &&
-	     changes * CHECKPOINT_BYTES_PER_CHANGE >= space->head.copied))
+	if (is_checkpoint_due(space))
 		take_checkpoint(model, space);
 	return id;
 }
