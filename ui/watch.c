@@ -18,6 +18,7 @@ struct watch {
 	struct relay *relay; /* in its place, for standard input */
 	struct sigaction earlier[G_N_ELEMENTS(stop_signals)];
 	bool handles_signals;
+	bool file_displaced; /* what now lies at the path of -o is not ours to replace */
 };
 
 static struct capture *volatile capture_to_stop;
@@ -122,6 +123,7 @@ static bool finish_capture(struct watch *watch, struct recording *recording)
 
 		message_print("%s", status);
 	}
+	watch->file_displaced = state.file_displaced;
 	end_capture(watch);
 	return state.phase != CAPTURE_FAILED;
 }
@@ -133,6 +135,7 @@ static bool finish_relay(struct watch *watch, struct recording *recording)
 	if (!relay_finish(watch->relay, &problem))
 		message_print(_("warning: %s"), problem->message);
 	take_the_rest(recording);
+	watch->file_displaced = relay_file_is_displaced(watch->relay);
 	return !problem;
 }
 
@@ -142,8 +145,10 @@ bool watch_finish(struct watch *watch, struct recording *recording, GError **err
 	/* After a full disk, the file and the recording need not hold the same events. */
 	const bool is_whole = (watch->relay ? finish_relay : finish_capture)(watch, recording) &&
 			      !recording_error(recording) && !recording_warnings(recording)->len;
-	const bool finished = !path || !is_whole ||
-			      recording_write(recording, path, EXISTING_REPLACE, NULL, error);
+	const enum existing_file existing =
+		watch->file_displaced ? EXISTING_KEEP_AS_OLD : EXISTING_REPLACE;
+	const bool finished =
+		!path || !is_whole || recording_write(recording, path, existing, NULL, error);
 
 	release_signals(watch);
 	if (!finished)

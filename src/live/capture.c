@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -53,12 +54,15 @@ static void warn(struct capture *capture, char *message)
 static void publish(struct capture *capture, enum capture_phase phase)
 {
 	const uint64_t lost = recorder_lost(capture->recorder);
+	const bool displaced =
+		phase != CAPTURE_RUNNING && outfile_is_displaced(&capture->stream.file);
 
 	g_mutex_lock(&capture->lock);
 	if (phase != capture->state.phase || lost != capture->state.lost)
 		eventfd_write(capture->wakeup_fd, 1);
 	capture->state.phase = phase;
 	capture->state.lost = lost;
+	capture->state.file_displaced = displaced;
 	g_mutex_unlock(&capture->lock);
 }
 
@@ -224,6 +228,21 @@ static void put_head(struct capture *capture)
 		host_announce_kernel(&capture->stream);
 }
 
+/* The kernel takes a user's events off a process that gains privileges. */
+static void warn_if_privileged(struct capture *capture, const char *program)
+{
+	const struct attr *clock = capture->events->attrs->pdata[0];
+	g_autofree char *path = clock->raw.inherit ? g_find_program_in_path(program) : NULL;
+	struct stat status;
+
+	if (path && !stat(path, &status) &&
+	    ((status.st_mode & S_ISUID && status.st_uid != geteuid()) ||
+	     (status.st_mode & S_ISGID && status.st_gid != getegid())))
+		warn(capture, g_strdup_printf(_("%s runs as another user or group, so the kernel "
+						"hides it; run mapview as root"),
+					      path));
+}
+
 static bool start_command(struct capture *capture, GError **error)
 {
 	const struct capture_options *options = capture->options;
@@ -234,8 +253,10 @@ static bool start_command(struct capture *capture, GError **error)
 	if (!capture->child)
 		return false;
 	/* Beside processes to attach to, a command only says for how long, as with perf. */
-	if (!capture->pids->len)
+	if (!capture->pids->len) {
 		recorder_await(capture->recorder, child_pid(capture->child));
+		warn_if_privileged(capture, options->command[0]);
+	}
 	while (capture->polls->len > 1)
 		remove_poll(capture, 1);
 	add_poll(capture, fcntl(child_end_fd(capture->child), F_DUPFD_CLOEXEC, 0));

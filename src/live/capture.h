@@ -51,6 +51,7 @@ struct capture_state {
 	enum capture_phase phase;
 	bool sees_unmaps;
 	bool saving;         /* there is a save_path */
+	bool file_displaced; /* at the end, that path led to another file or none */
 	int32_t command_pid; /* 0 if there is no command */
 	bool command_ended;
 	int command_status;    /* as from waitpid(), once it has ended */

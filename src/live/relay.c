@@ -107,6 +107,11 @@ bool relay_finish(struct relay *relay, GError **error)
 	       fail(error, ERROR_INPUT, "%s", relay->stream.file_error->message);
 }
 
+bool relay_file_is_displaced(const struct relay *relay)
+{
+	return outfile_is_displaced(&relay->stream.file);
+}
+
 void relay_free(struct relay *relay)
 {
 	close_fd(&relay->reader_fd);

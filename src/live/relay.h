@@ -15,5 +15,8 @@ int relay_take_stream(struct relay *relay);
 /* Ends the stream. False if the file lacks some of it. */
 bool relay_finish(struct relay *relay, GError **error);
 
+/* Once it is finished: whether the path of its file leads to another, or to none. */
+bool relay_file_is_displaced(const struct relay *relay);
+
 /* Finish it first, or close the stream. */
 void relay_free(struct relay *relay);

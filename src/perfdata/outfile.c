@@ -94,6 +94,15 @@ bool outfile_commit(struct outfile *file, GError **error)
 	return true;
 }
 
+bool outfile_is_displaced(const struct outfile *file)
+{
+	struct stat own;
+	struct stat named;
+
+	return file->fd >= 0 && (fstat(file->fd, &own) || lstat(file->path, &named) ||
+				 own.st_dev != named.st_dev || own.st_ino != named.st_ino);
+}
+
 void outfile_clear(struct outfile *file)
 {
 	if (file->temporary_path)

@@ -32,5 +32,8 @@ bool outfile_overwrite_start(const struct outfile *file, const void *bytes, size
 /* Gives the file its name. It stays open. */
 bool outfile_commit(struct outfile *file, GError **error);
 
+/* Whether it is open, and its name has since been taken from it. */
+bool outfile_is_displaced(const struct outfile *file);
+
 /* Closes the file, and removes it unless it was committed. It may be called again. */
 void outfile_clear(struct outfile *file);

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 
 from watching import PATIENCE, LiveCase
 
@@ -27,3 +28,11 @@ class Refusals(LiveCase):
         self.as_user["user"] = 1 << 30 | os.getpid()
         self.dir.chmod(0o777)
         self.assertIn("perf_event_mlock_kb", self.confined("locked-memory", 0, "--", "touch", "ran"))
+
+    def test_set_user_id_command_is_said_to_be_hidden(self):
+        self.need_root("to own another user's program")
+        os.chmod(shutil.copy("/bin/true", self.dir / "mighty"), 0o4755)
+        self.drop_privileges()
+        for program, is_hidden in (("./mighty", True), ("true", False)):
+            self.answers(self.watch("--", program), stop=None)
+            self.assertEqual("the kernel hides it" in self.complaints, is_hidden, self.complaints)

@@ -71,6 +71,14 @@ class Captures(LiveCase):
         self.mapview("-o", "live.data", "--", "true")
         self.assertEqual((self.dir / "live.data.old").read_text(), "precious")
 
+    def test_file_that_takes_the_name_meanwhile_is_kept(self):
+        watcher = self.watch("-p", self.start_patient().pid)
+        (self.dir / "live.data").unlink()
+        (self.dir / "live.data").write_text("precious")
+        self.answers(watcher)
+        self.assertEqual((self.dir / "live.data.old").read_text(), "precious")
+        self.assertIn("patient", self.text("live.data", "tasks"))
+
     def test_bad_file_is_refused_before_the_command_runs(self):
         os.mkfifo(self.dir / "fifo")
         (self.dir / "folder").mkdir()
