@@ -166,8 +166,8 @@ static bool find_in_past(struct symbols *symbols, struct model *model, group_id 
 	return false;
 }
 
-static enum presence find_anywhere(struct symbols *symbols, struct model *model, group_id group,
-				   event_id event, const char *name, uint64_t *address)
+enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
+			   event_id event, const char *name, uint64_t *address)
 {
 	if (find_in_group(symbols, model, group, event, name, address))
 		return NAME_PRESENT;
@@ -180,26 +180,6 @@ static enum presence find_anywhere(struct symbols *symbols, struct model *model,
 	return find_in_group(symbols, model, model_kernel_group(model), event, name, address)
 		       ? NAME_PRESENT
 		       : NAME_UNKNOWN;
-}
-
-/* Other tools print "f(int) const" and "f@@GLIBC_2.2.5". */
-static char *strip_decoration(const char *name)
-{
-	g_autoptr(GRegex) decoration = g_regex_new(
-		"(?:(\\((?:[^()]|(?1))*+\\))[ a-z&]*|@@?[A-Z][\\w.]*)$", G_REGEX_RAW, 0, NULL);
-
-	return g_regex_replace_literal(decoration, name, -1, 0, "", 0, NULL);
-}
-
-enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
-			   event_id event, const char *name, uint64_t *address)
-{
-	const enum presence presence = find_anywhere(symbols, model, group, event, name, address);
-	g_autofree char *bare = presence ? NULL : strip_decoration(name);
-
-	return bare && strcmp(bare, name) != 0
-		       ? find_anywhere(symbols, model, group, event, bare, address)
-		       : presence;
 }
 
 static void collect_names(struct symbols *symbols, struct model *model, group_id group,

@@ -78,11 +78,14 @@ static bool try_process(const struct dossier *dossier, struct lender *lender)
 		return false;
 
 	g_autofree char *in_root = g_strdup_printf("/proc/%d/root%s", pid, lender->path);
+	/* Unlike map_files, this takes no privilege. */
+	g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
 	g_autofree char *mapped = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid,
 						  map->start, map->end);
 
 	return try_original(dossier, lender, SOURCE_PROCESS, in_root) ||
-	       try_original(dossier, lender, SOURCE_PROCESS, mapped);
+	       try_original(dossier, lender, SOURCE_PROCESS, mapped) ||
+	       try_original(dossier, lender, SOURCE_PROCESS, program);
 }
 
 static bool try_cache(const struct dossier *dossier, struct lender *lender)

@@ -166,7 +166,11 @@ const char *symbol_demangle(const char *raw, GStringChunk *strings)
 	if (!is_mangled(raw))
 		return raw;
 
-	const char *suffix = strchrnul(raw, '@');
+	/* mold names its stubs f$plt and f$pltgot, and their slots f$got. */
+	const char *suffix = g_str_has_suffix(raw, "$plt") || g_str_has_suffix(raw, "$pltgot") ||
+					     g_str_has_suffix(raw, "$got")
+				     ? strrchr(raw, '$')
+				     : strchrnul(raw, '@');
 	g_autofree char *mangled = g_strndup(raw, (size_t)(suffix - raw));
 	char *plain = cplus_demangle(mangled, DMGL_AUTO);
 
@@ -192,24 +196,57 @@ static char *telltale_of(const char *name)
 	const char *colon = strrchr(name, ':');
 	const char *word = colon ? colon + 1 : name;
 
-	if (strpbrk(name, "<>{} ~@") || strstr(name, "operator") ||
+	if (strpbrk(name, "<>{} ~@$") || strstr(name, "operator") ||
 	    g_str_has_prefix(name, "std::") || !g_str_is_ascii(name))
 		word = "";
 	return g_strdup(word);
 }
 
+/* Other tools print "f(int) const" and "f@@GLIBC_2.2.5". */
+static char *strip_decoration(const char *name)
+{
+	if (!strpbrk(name, "(@"))
+		return g_strdup(name);
+
+	g_autoptr(GRegex) decoration = g_regex_new(
+		"(?:(\\((?:[^()]|(?1))*+\\))[ a-z&]*|@@?[A-Z][\\w.]*)$", G_REGEX_RAW, 0, NULL);
+
+	return g_regex_replace_literal(decoration, name, -1, 0, "", 0, NULL);
+}
+
+static bool demangles_to(const char *raw, int options, const char *name)
+{
+	g_autofree char *text = cplus_demangle(raw, DMGL_AUTO | DMGL_ANSI | DMGL_PARAMS | options);
+
+	return !g_strcmp0(text, name);
+}
+
+/* Parameters choose among overloads; the name of a C function says nothing of them. */
+static bool is_called(struct symtab *table, struct symbol *symbol, const char *name,
+		      const char *bare, const char *telltale)
+{
+	const char *raw = symbol->raw;
+
+	if (!strcmp(raw, name) || !strcmp(raw, bare))
+		return true;
+	if (!is_mangled(raw) || !strstr(raw, telltale))
+		return false;
+	return !strcmp(symtab_text(table, symbol), name) ||
+	       (name[strlen(bare)] == '(' && strstr(bare, symtab_text(table, symbol)) &&
+		(demangles_to(raw, 0, name) || demangles_to(raw, DMGL_RET_DROP, name)));
+}
+
 struct symbol *symtab_find(struct symtab *table, const char *name)
 {
-	g_autofree char *telltale = telltale_of(name);
+	g_autofree char *bare = strip_decoration(name);
+	g_autofree char *telltale = telltale_of(bare);
 	struct symbol *best = NULL;
 
 	for (size_t i = 0; i < symtab_size(table); i++) {
 		struct symbol *symbol = symtab_at(table, i);
-		const bool matches = !strcmp(symbol->raw, name) ||
-				     (is_mangled(symbol->raw) && strstr(symbol->raw, telltale) &&
-				      !strcmp(symtab_text(table, symbol), name));
 
-		if (matches && (!best || symbol->rank > best->rank))
+		if ((!best || symbol->rank > best->rank) &&
+		    is_called(table, symbol, name, bare, telltale))
 			best = symbol;
 	}
 	return best;

@@ -41,7 +41,7 @@ struct symbol *symtab_lookup(const struct symtab *table, uint64_t address);
 struct symbol *symtab_lookup_next(const struct symtab *table, const struct symbol *previous,
 				  uint64_t address);
 
-/* The best-ranked symbol with this raw or demangled name, or NULL. */
+/* The best-ranked symbol with this raw or demangled name, or signature; or NULL. */
 struct symbol *symtab_find(struct symtab *table, const char *name);
 
 /* The rank as it was added, which must be below 2^31. */

@@ -141,6 +141,13 @@ class Ends(LiveCase):
         [summary] = self.answers(watcher, stop=None)
         self.assertEqual(summary["records"]["EXIT"], 4)
 
+    def test_replaced_program_still_has_its_names_without_privileges(self):
+        self.drop_privileges()
+        patient = self.start_patient()
+        self.compile("named.c", "-DNAME=other", output="new").rename(self.dir / "patient")
+        [who] = self.answers(self.watch("-p", patient.pid, commands=[f"pid {patient.pid}", "who spin"]))
+        self.assertEqual((who["symbol"], who["symbol_source"]), ("spin", "process"))
+
     def test_command_says_for_how_long(self):
         patient = self.start_patient()
         tasks = self.answers(self.watch("-p", patient.pid, "--", "true", commands=["tasks"]), stop=None)

@@ -63,6 +63,16 @@ class Who(naming.Case):
             self.assertEqual(self.who(recording, typed)["symbol"], "hot", typed)
         self.mapview("-c", "who hot@plt", recording, status=2)
 
+    def test_parameters_choose_among_overloads(self):
+        typed = {"ns::f(int)": "_ZN2ns1fEi", "ns::f(long)": "_ZN2ns1fEl", "ns::f(long) const": "_ZNK2ns1fEl",
+                 "int g<int>(int)": "_Z1gIiET_S0_", "g<long>(long)": "_Z1gIlET_S0_", "h$plt": "_Z1hv$plt"}
+        (self.dir / "more.c").write_text("".join(f"void {raw}(void) {{}}\n" for raw in typed.values()))
+        recording = self.save(self.describe(self.build("hot", self.dir / "more.c")))
+        for name, raw in typed.items():
+            self.assertEqual(self.who(recording, name)["linkage_name"], raw)
+        for name in ("ns::f(char)", "h"):
+            self.mapview("-c", f"who {name}", recording, status=2)
+
     def test_a_name_that_is_gone_is_said_to_be(self):
         self.data = self.describe(self.build())
         asked = ["who hot", f"who app+{self.who(self.save(self.data), 'hot')['file_offset']}"]
