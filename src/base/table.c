@@ -7,7 +7,7 @@
 
 enum {
 	FIRST_CAPACITY = 64 << 10,
-	HUGE_PAGE = 2 << 20,
+	READY_STEP = 256 << 10,
 };
 
 void table_reserve(struct table *table, size_t bytes)
@@ -24,10 +24,23 @@ void table_reserve(struct table *table, size_t bytes)
 
 	if (entries == MAP_FAILED)
 		g_error("%s", _("out of memory"));
-	if (capacity > HUGE_PAGE)
-		madvise(entries, capacity, MADV_HUGEPAGE);
 	table->entries = entries;
 	table->capacity = capacity;
+}
+
+void table_make_ready(struct table *table, size_t bytes)
+{
+	if (bytes > table->capacity)
+		table_reserve(table, bytes);
+
+	const size_t ready = MIN(table->capacity, bytes - bytes % READY_STEP + READY_STEP);
+
+	/* A small table may never fill what it has. Kernels before 5.14 refuse, and fault as usual.
+	 */
+	if (table->ready >= READY_STEP)
+		madvise((char *)table->entries + table->ready, ready - table->ready,
+			MADV_POPULATE_WRITE);
+	table->ready = ready;
 }
 
 void table_clear(struct table *table)
