@@ -173,6 +173,17 @@ static bool may_be_rewritten(const struct dossier *dossier, const struct binary 
 	       (links == 1 || library_saw_other_contents(dossier->inquiry->library, binary));
 }
 
+/*
+ * To link a file of a container's image into its cache, perf has the overlay copy it up. The copy
+ * keeps the inode's number and the date of its contents, but is newly born.
+ */
+static bool was_copied_up(const struct dossier *dossier, const struct binary *binary)
+{
+	return is_on_overlay(binary) &&
+	       (is_as_packaged(binary) || (build_id_matches(dossier->header, &binary->build_id) &&
+					   !is_while_recording(dossier, binary->status.born)));
+}
+
 static enum evidence weigh_dates(const struct dossier *dossier, const struct binary *binary,
 				 enum evidence if_unchanged)
 {
@@ -181,7 +192,8 @@ static enum evidence weigh_dates(const struct dossier *dossier, const struct bin
 	if (is_injected(dossier))
 		return contradicts_header(dossier, binary) ? EVIDENCE_OTHER_BUILD_ID : if_unchanged;
 	/* A date beyond the last change was set by hand, or by a server with another clock. */
-	if (is_after_map(dossier, MAX(status->born, MIN(status->modified, status->changed))))
+	if (is_after_map(dossier, MIN(status->modified, status->changed)) ||
+	    (is_after_map(dossier, status->born) && !was_copied_up(dossier, binary)))
 		return EVIDENCE_MODIFIED;
 	if (binary == dossier->at_path && contradicts_header(dossier, binary) &&
 	    is_after_map(dossier, status->changed))

@@ -176,21 +176,33 @@ class Containers(naming.Case):
                   f"/usr/games/app && ln games/app link && rm link && {naming.harness.MAPVIEW} -c 'top symbols'")
         self.assertIn(b" hot ", self.run_program("unshare", "-m", "sh", "-c", script).stdout)
 
-    def test_untouched_files_on_an_overlay(self):
+    def top_on_overlay(self, script, xino="off"):
+        """Runs the script, which records, in an overlay whose lower layer has app and other."""
         self.need_perf()
         for folder in ("lower", "layer", "merged"):
-            (self.dir / folder).mkdir()
+            (self.dir / folder).mkdir(exist_ok=True)
         self.build(output="lower/app")
+        self.build("oth", output="lower/other")
         mount = ("mount -t tmpfs none layer && mkdir layer/upper layer/work && mount -t overlay "
-                 "-o lowerdir=lower,upperdir=layer/upper,workdir=layer/work,xino={} none merged")
+                 f"-o lowerdir=lower,upperdir=layer/upper,workdir=layer/work,xino={xino} none merged")
+        if self.run_program("unshare", "-m", "sh", "-c", mount, status=None).returncode:
+            self.skipTest("overlayfs cannot be mounted here")
+        script = f"{mount} && cd merged && {script} && {naming.harness.MAPVIEW} -c 'top symbols'"
+        return self.run_program("unshare", "-m", "sh", "-c", script).stdout.decode().split()
+
+    def test_untouched_files_on_an_overlay(self):
         for xino in ("on", "off"):
-            if self.run_program("unshare", "-m", "sh", "-c", mount.format(xino), status=None).returncode:
-                self.skipTest("overlayfs cannot be mounted here")
-            for prepare in ("true", "touch merged/app"):
+            for prepare in ("true", "touch app"):
                 with self.subTest((xino, prepare)):
-                    script = (f"{mount.format(xino)} && {prepare} && perf record -q -N -B -e cpu-clock:u "
-                              f"-o perf.data merged/app && {naming.harness.MAPVIEW} -c 'top symbols'")
-                    self.assertIn(b" hot ", self.run_program("unshare", "-m", "sh", "-c", script).stdout)
+                    script = f"{prepare} && perf record -q -N -B -e cpu-clock:u ./app"
+                    self.assertIn("hot", self.top_on_overlay(script, xino))
+
+    def test_a_link_from_the_cache_copies_a_file_up_and_changes_nothing(self):
+        record = "perf record -q -N --no-bpf-event -e cpu-clock:u"
+        cache = "sleep 0.05 && HOME=$PWD perf buildid-cache -a app"
+        self.assertIn("hot", self.top_on_overlay(f"{record} ./app && {cache}"))
+        for overwrite in ("cp -p other app", "rm app; cp -p other app"):
+            self.assertNotIn("oth", self.top_on_overlay(f"{record} sh -c './app; {overwrite}' && {cache}"))
 
 
 class OtherMachines(naming.Case):
