@@ -194,11 +194,11 @@ class Containers(naming.Case):
         for xino in ("on", "off"):
             for prepare in ("true", "touch app"):
                 with self.subTest((xino, prepare)):
-                    script = f"{prepare} && perf record -q -N -B -e cpu-clock:u ./app"
+                    script = f"{prepare} && perf record -q -N -B -e cpu-clock:u -o perf.data ./app"
                     self.assertIn("hot", self.top_on_overlay(script, xino))
 
     def test_a_link_from_the_cache_copies_a_file_up_and_changes_nothing(self):
-        record = "perf record -q -N --no-bpf-event -e cpu-clock:u"
+        record = "perf record -q -N --no-bpf-event -e cpu-clock:u -o perf.data"
         cache = "sleep 0.05 && HOME=$PWD perf buildid-cache -a app"
         self.assertIn("hot", self.top_on_overlay(f"{record} ./app && {cache}"))
         for overwrite in ("cp -p other app", "rm app; cp -p other app"):
