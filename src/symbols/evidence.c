@@ -195,8 +195,8 @@ static enum evidence weigh_dates(const struct dossier *dossier, const struct bin
 	if (is_after_map(dossier, MIN(status->modified, status->changed)) ||
 	    (is_after_map(dossier, status->born) && !was_copied_up(dossier, binary)))
 		return EVIDENCE_MODIFIED;
-	if (binary == dossier->at_path && contradicts_header(dossier, binary) &&
-	    is_after_map(dossier, status->changed))
+	/* Dates miss a rewrite if the recording has no times, or was copied after a reboot. */
+	if (binary == dossier->at_path && contradicts_header(dossier, binary))
 		return EVIDENCE_OTHER_BUILD_ID;
 	return may_be_rewritten(dossier, binary) ? EVIDENCE_TOUCHED : if_unchanged;
 }
@@ -230,9 +230,7 @@ static enum evidence weigh_locally(const struct dossier *dossier, const struct b
 		return weigh_dates(dossier, binary, inodes);
 	if (dossier->place == MADE_HERE && !identity_of(dossier)->inode && !dossier->is_deleted &&
 	    binary == dossier->at_path)
-		return contradicts_header(dossier, binary)
-			       ? EVIDENCE_OTHER_BUILD_ID
-			       : weigh_dates(dossier, binary, EVIDENCE_UNCHANGED);
+		return weigh_dates(dossier, binary, EVIDENCE_UNCHANGED);
 	return inodes;
 }
 

@@ -123,6 +123,16 @@ class Replaced(naming.Case):
                          if str(self.app) in row["message"] and row["severity"] == "warning"])
 
 
+class Undated(naming.Case):
+    def test_the_header_rules_out_a_rewrite_that_dates_miss(self):
+        other = self.build("oth", output="other")
+        recording = self.record(self.build(), options=["--per-thread"])
+        (self.dir / "app").write_bytes(other.read_bytes())
+        piped = self.mapview("-c", "top symbols", "-", input=recording.read_bytes())
+        self.assertIn(b"another build-id", piped.stdout)
+        self.assertNotIn("oth", self.sampled(shutil.copy(recording, self.dir / "copy.data")))
+
+
 class Containers(naming.Case):
     def setUp(self):
         super().setUp()
