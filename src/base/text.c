@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/i18n.h"
 #include "base/text.h"
 
 static bool is_plain_ascii(char c)
@@ -86,9 +87,12 @@ struct count_text text_count(uint64_t count)
 	struct count_text out = { "" };
 	char digits[sizeof out];
 	char *start = digits + sizeof digits;
+	/* TRANSLATORS: write 1000 if a comma would read as a decimal point. Counts are then not
+	   grouped at all, since a point or a space could not be typed back. */
+	const bool is_grouped = count >= 1000 && strchr(_("1,000"), ',');
 
 	for (int written = 0; count || !written; written++, count /= 10) {
-		if (written && written % 3 == 0)
+		if (is_grouped && written && written % 3 == 0)
 			*--start = ',';
 		*--start = (char)('0' + count % 10);
 	}

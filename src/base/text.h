@@ -25,7 +25,7 @@ struct count_text {
 	char text[sizeof "18,446,744,073,709,551,615"];
 };
 
-/* "1,204" in every locale, so that it can be typed back. */
+/* "1,204", or "1204" in a language with a decimal comma. Either can be typed back. */
 struct count_text text_count(uint64_t count);
 
 /* g_string_append_len() without a call while there is room, for tables of millions of rows. */

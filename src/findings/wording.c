@@ -160,8 +160,8 @@ static char *list_heaps(const struct draft *draft, const GPtrArray *heaps)
 			g_string_append_printf(list, " (%s)", text_count(heap->count).text);
 	}
 	if (heaps->len > NAMED_MAX)
-		/* TRANSLATORS: ends a list of files or processes. */
 		g_string_append_printf(
+			/* TRANSLATORS: ends a list of files or processes. */
 			list, ngettext(" and %s more", " and %s more", heaps->len - NAMED_MAX),
 			text_count(heaps->len - NAMED_MAX).text);
 	return g_string_free(list, FALSE);
@@ -189,6 +189,7 @@ static void say_culprits(const struct draft *draft)
 	else if (kind == FINDING_BROKEN_UNWIND)
 		say(draft, _("The last good frame is in %s."), list);
 	else if (kind == FINDING_PERF_WRONG_FILE)
+		/* TRANSLATORS: "it" is perf, and %s is a list of files. */
 		say(draft, _("It names %s."), list);
 	else if (draft->culprits->len > 1 || kind >= FINDING_FILE_ELSEWHERE)
 		say(draft, ngettext("File: %s.", "Files: %s.", draft->culprits->len), list);

@@ -54,6 +54,7 @@ const char *describe_fixup_key(enum fixup_kind kind)
 const char *describe_fixup_kind(enum fixup_kind kind)
 {
 	static const char *const texts[FIXUP_KINDS] = {
+		/* TRANSLATORS: this and the next eight are the kinds of fixup. */
 		[FIXUP_MERGE] = N_("merge or growth"),
 		[FIXUP_PROTECTION] = N_("permission change"),
 		[FIXUP_LOADER] = N_("loading"),

@@ -98,8 +98,8 @@ void effect_append_detail(GString *out, struct model *model, struct symbols *sym
 		append_span(out, record->comm.name);
 		break;
 	case PERF_RECORD_FORK:
-		/* TRANSLATORS: the ids of a new task and of the one that created it. */
 		g_string_append_printf(
+			/* TRANSLATORS: the ids of a new task and of the one that created it. */
 			out, record->synthesized ? _("%d from %d, synthesized") : _("%d from %d"),
 			record->tid, record->task.ptid);
 		break;
@@ -134,6 +134,8 @@ static const char *fixup_format(const struct map *map)
 	const bool keeps_some = map->kept_before || map->kept_after;
 
 	if (map->cause == MAP_NOT_FORKED)
+		/* TRANSLATORS: in this and the next five, keep exactly one plain %s, which is a
+		 * map. */
 		return _("keeps %s from the child");
 	if (map->kept_before && map->kept_after)
 		return _("splits %s in two");
@@ -148,6 +150,7 @@ static void append_change(GString *out, const struct model *model, map_id id)
 	const unsigned others = map->victims - 1;
 
 	if (map->cause == MAP_MOVED) {
+		/* TRANSLATORS: keep exactly one plain %s, which is a map. An address follows. */
 		append_naming(out, _("remaps %s to "), model, id);
 		describe_hex(out, map->start);
 		if (!map->victims || map->fixup == FIXUP_MERGE)

@@ -170,9 +170,9 @@ static void remark_gone(struct session *session, const char *name)
 {
 	g_autofree char *shown = text_escape(name);
 
-	/* TRANSLATORS: %s is a symbol or a file. */
 	session_remark(
 		session,
+		/* TRANSLATORS: %s is a symbol or a file. */
 		g_strdup_printf(_("This is where %s was; it is no longer mapped there."), shown));
 }
 

@@ -375,8 +375,8 @@ enum verdict evidence_verdict(enum evidence evidence)
 void evidence_explain(const struct dossier *dossier, enum evidence evidence,
 		      const struct binary *binary, struct lender *lender)
 {
-	/* TRANSLATORS: in each of these, %s is the path of a file. */
 	static const char *const sentences[] = {
+		/* TRANSLATORS: in each of these, %s is the path of a file. */
 		[EVIDENCE_SAME_INODE] = N_("%s has the recorded inode, and has not been modified "
 					   "since it was mapped."),
 		[EVIDENCE_UNCHANGED] = N_("%s has not been modified since it was mapped."),

@@ -7,6 +7,7 @@
 
 /* clang-format off */
 static const struct action actions[] = {
+	/* TRANSLATORS: the lines of the browser's help have room for 53 columns. */
 	{ .help = N_("Asking") },
 	{ { '!' }, "findings", .help = N_("what is wrong or doubtful, and why") },
 	{ { 'a' }, "who", N_("who owns an address"), N_("address"), .asking = ASK_ADDRESS },

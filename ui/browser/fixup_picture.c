@@ -213,14 +213,15 @@ static void draw_addresses(const struct picture *picture, struct pen line)
 void fixup_picture_draw(struct model *model, struct rect area, map_id change)
 {
 	const struct map *map = model_map(model, change);
-	const int margin = MAX(pen_width(_("before")), pen_width(_("after"))) + 2;
+	const char *const labels[] = { C_("in time", "before"), C_("in time", "after") };
+	const int margin = MAX(pen_width(labels[0]), pen_width(labels[1])) + 2;
 	struct picture picture = { .model = model, .change = { map->start, map->end, change } };
 	g_autoptr(GArray) fixups = g_array_new(FALSE, FALSE, sizeof(struct fixup));
 	struct pen before = pen_at(area, 0);
 	struct pen after = pen_at(area, 1);
 
-	pen_text(&before, theme(ROLE_FAINT), _("before"));
-	pen_text(&after, theme(ROLE_FAINT), _("after"));
+	pen_text(&before, theme(ROLE_FAINT), labels[0]);
+	pen_text(&after, theme(ROLE_FAINT), labels[1]);
 	area.x += margin;
 	area.width -= margin;
 	if (area.width <= 0)

@@ -11,8 +11,8 @@ enum {
 	MESSAGE_LINES_MAX = 4,
 };
 
-/* TRANSLATORS: the labels of the bottom row. In English they just fit in 80 columns. */
 static const struct hint main_hints[] = {
+	/* TRANSLATORS: the labels of the bottom row. In English they just fit in 80 columns. */
 	{ "across left", N_("step"), "across right" },
 	{ "next split", .label = N_("split") },
 	{ "next fork", .label = N_("fork") },
@@ -143,6 +143,7 @@ static const struct finding *alert_to_show(const struct browser *browser)
 
 static void draw_alert(const struct finding *alert, struct pen pen)
 {
+	/* TRANSLATORS: follows the key "!". */
 	const char *more = _("to read more");
 	g_autofree char *message = text_escape(alert->message);
 

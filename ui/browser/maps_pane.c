@@ -76,10 +76,11 @@ static void fill_map(const struct haunted_report *haunted, size_t index, struct 
 	const task_id origin = model_map_origin(model, map);
 
 	if (origin && model_map_group(model, map) != haunted->group)
-		/* TRANSLATORS: an event, and the process that the map is inherited from. */
-		set_cell(&haunted->report, row, "origin",
-			 cell_printf(row, _("#%u from %d"), model_map(model, map)->event,
-				     model_task(model, origin)->pid));
+		set_cell(
+			&haunted->report, row, "origin",
+			/* TRANSLATORS: an event, and the process that the map is inherited from. */
+			cell_printf(row, _("#%u from %d"), model_map(model, map)->event,
+				    model_task(model, origin)->pid));
 }
 
 static void fill(struct report *report, size_t index, struct row *row)

@@ -192,6 +192,7 @@ static void draw_message(struct pen pen, const struct listing *listing)
 {
 	g_autofree char *message = listing_cell_text(listing, "message");
 	g_autofree char *path = listing_cell_text(listing, "path");
+	/* TRANSLATORS: what other rules take for an owner, and then the true owner. */
 	g_autofree char *text = *path ? g_strdup_printf(_("%s, not %s"), message, path) : NULL;
 
 	pen_fit(&pen, theme(ROLE_PLAIN), text ?: message, pen_room(&pen));

@@ -132,9 +132,9 @@ bool verb_quit(const struct request *request)
 	} else if (answer == 'w') {
 		prompt_open(browser, _("write the capture to"), "write", NULL);
 	} else if (!answer) {
-		/* TRANSLATORS: the letters y, n and w are the keys, in every language. */
 		browser_say(
 			browser, ROLE_WARNING,
+			/* TRANSLATORS: the letters y, n and w are the keys, in every language. */
 			_("The capture is not saved. Quit anyway? y quits, n stays, w writes it."));
 		browser->awaiting = "quit";
 	}

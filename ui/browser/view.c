@@ -201,8 +201,9 @@ static char *compose_title(const struct view *view)
 										   : view->command);
 
 	if (view->listing.narrowing) {
-		/* TRANSLATORS: comes before a view's title while only some rows are shown. */
 		g_autofree char *prefix =
+			/* TRANSLATORS: comes before a view's title while only some rows are shown.
+			 */
 			g_strdup_printf(_("[only \"%s\"] "), view->listing.narrowing);
 
 		g_string_prepend(title, prefix);

@@ -85,6 +85,7 @@ static void fill_difference(const struct compare *compare, const struct differen
 	diff_fill(row, compare->models[difference->is_second], difference);
 	row->cells[WHAT] = cell_text("map");
 	row->cells[RULES] = cell_text(rules_name(compare, difference->is_second));
+	/* TRANSLATORS: %s names a set of rules, such as "perf". */
 	row->cells[MESSAGE] = cell_printf(row, _("only under %s"), row->cells[RULES].text);
 }
 

@@ -81,8 +81,8 @@ static void fill_judgement(struct row *row, const struct judgement *judgement)
 	else if (judgement->verdict == judgement->on_disk)
 		row->cells[ON_DISK] = cell_text(verdict_text(judgement->on_disk));
 	else
-		/* TRANSLATORS: as in "missing; using a separate debug file". */
 		row->cells[ON_DISK] =
+			/* TRANSLATORS: as in "missing; using a separate debug file". */
 			cell_printf(row, _("%s; using %s"), verdict_text(judgement->on_disk),
 				    name_source_text(judgement->source));
 	g_string_append(row_compose(row), build_id_text(&judgement->build_id).hex);

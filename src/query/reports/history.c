@@ -30,6 +30,7 @@ enum {
 };
 
 static const struct column columns[] = {
+	/* TRANSLATORS: the event from which a map owned the address. */
 	[EVENT] = { "event", N_("FROM") },
 	[TIME] = { "time", N_("TIME") },
 	[UNTIL] = { "until", N_("UNTIL") },
@@ -42,6 +43,7 @@ static const struct column columns[] = {
 	[DATA_SAMPLES] = { "data_samples", NULL },
 	[START] = { "start", NULL },
 	[END] = { "end", NULL },
+	/* TRANSLATORS: permissions, over a column of four letters such as "r-xp". */
 	[PERMS] = { "perms", N_("PERM") },
 	[FILE_OFFSET] = { "file_offset", N_("OFFSET") },
 	[NAME] = { NULL, N_("SYMBOL") },

@@ -77,9 +77,10 @@ static void append_origin(GString *out, const struct model *model, const struct 
 			model_task(model, model_group(model, group->source)->task)->pid;
 		const int32_t origin = model_task(model, model_map_origin(model, piece->map))->pid;
 
-		/* TRANSLATORS: the process that first mapped it, the parent, and the fork's event.
-		 */
 		if (origin != parent)
+			/* TRANSLATORS: the process that first mapped it, the parent, and the fork's
+			 * event.
+			 */
 			g_string_append_printf(out, _(" by %d, inherited from %d at #%u"), origin,
 					       parent, group->born);
 		else

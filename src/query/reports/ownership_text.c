@@ -59,16 +59,17 @@ static event_id describe_owner(const struct ownership *ownership, GString *out)
 	g_autofree char *piece = piece_text(ownership->model, &ownership->location.piece);
 
 	if (ownership->samples)
-		/* TRANSLATORS: %s is a map, such as "/opt/app r-xp 1000-3000". */
-		g_string_append_printf(out,
-				       ngettext("%s, %s sample in this map",
-						"%s, %s samples in this map", ownership->samples),
-				       piece, text_count(ownership->samples).text);
+		g_string_append_printf(
+			out,
+			/* TRANSLATORS: %s is a map, such as "/opt/app r-xp 1000-3000". */
+			ngettext("%s, %s sample in this map", "%s, %s samples in this map",
+				 ownership->samples),
+			piece, text_count(ownership->samples).text);
 	else
 		g_string_append(out, piece);
 	if (ownership->data_samples)
-		/* TRANSLATORS: follows the description of a map. */
 		g_string_append_printf(out,
+				       /* TRANSLATORS: follows the description of a map. */
 				       ngettext(", %s sample with its data address here",
 						", %s samples with their data address here",
 						ownership->data_samples),
@@ -109,8 +110,8 @@ static event_id describe_origin(const struct ownership *ownership, GString *out)
 	const task_id origin = model_map_origin(model, id);
 	g_autofree char *task = origin ? task_label(model, origin, first->event) : NULL;
 
-	/* TRANSLATORS: in these, %s is a process, such as "812 make". */
 	if (!task)
+		/* TRANSLATORS: in these, %s is a process, such as "812 make". */
 		g_string_append_printf(out, _("part of the kernel, listed at #%u"), first->event);
 	else if (first->cause == MAP_SNAPSHOT)
 		g_string_append_printf(out, _("already mapped in %s when it was listed at #%u"),
@@ -142,8 +143,9 @@ static event_id describe_covered(const struct ownership *ownership, GString *out
 		(covered->victim.start < owner->start) + (covered->victim.end > owner->end);
 	g_autofree char *piece = piece_text(ownership->model, &covered->victim);
 
-	/* TRANSLATORS: a map, the event that made it, and a kind of fixup such as "replacement". */
 	g_string_append_printf(out,
+			       /* TRANSLATORS: a map, the event that made it, and a kind of fixup
+				  such as "replacement". */
 			       kept == 2   ? _("%s from #%u, leaving it in two pieces (%s)")
 			       : kept == 1 ? _("%s from #%u, in part (%s)")
 					   : _("%s from #%u, all of it (%s)"),
@@ -204,9 +206,9 @@ static event_id describe_neighbour(const struct ownership *ownership, const stru
 
 	g_autofree char *text = piece_text(ownership->model, piece);
 
-	/* TRANSLATORS: a map, and a distance in bytes such as 0x1f00. */
 	g_string_append_printf(
 		out,
+		/* TRANSLATORS: a map, and a distance in bytes such as 0x1f00. */
 		piece->start < address ? _("%s, which ends %s below")
 				       : _("%s, which starts %s above"),
 		text,
@@ -332,8 +334,8 @@ static event_id describe_inlined(const struct ownership *ownership, GString *out
 				frame_at(ownership, i - 1)->function ?: "?");
 		append_position(g_string_truncate(position, 0), frame_at(ownership, i));
 
-		/* TRANSLATORS: an inlined function, and the "file:line" that calls it. */
 		g_autofree char *line =
+			/* TRANSLATORS: an inlined function, and the "file:line" that calls it. */
 			g_strdup_printf(_("%s, called at %s"), function->str, position->str);
 
 		separate(out, "\n");

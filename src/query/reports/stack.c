@@ -210,8 +210,8 @@ struct report *report_stack(struct session *session, const char *arguments G_GNU
 	sample_parse_extras(&record, &extras);
 	stack->dump_size = extras.stack_dump_size;
 	explain_frames(stack, session_symbols(session), &record);
-	/* TRANSLATORS: a task such as "17877 app", and an event's number. */
 	stack->report.title =
+		/* TRANSLATORS: a task such as "17877 app", and an event's number. */
 		g_strdup_printf(_("Stack of %s at #%s"), task, text_count(stack->sample).text);
 	stack->report.note = write_note(stack, session_symbols(session), &record);
 	return &stack->report;
