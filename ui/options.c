@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <argp.h>
+#include <langinfo.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -27,9 +28,9 @@ const char *argp_program_version = PACKAGE_STRING;
 
 static const struct argp_option option_table[] = {
 	{ NULL, 0, NULL, 0, N_("Asking:"), 1 },
-	{ "command", 'c', "COMMAND", 0,
+	{ "command", 'c', N_("COMMAND"), 0,
 	  N_("Run a command; can be repeated. \"-c help\" lists the commands"), 0 },
-	{ "script", 'x', "FILE", 0, N_("Run the commands in FILE, one a line"), 0 },
+	{ "script", 'x', N_("FILE"), 0, N_("Run the commands in FILE, one a line"), 0 },
 	{ "batch", 'b', NULL, 0,
 	  N_("Print and exit, as when the output is no terminal; with no command, print the "
 	     "summary"),
@@ -43,8 +44,8 @@ static const struct argp_option option_table[] = {
 	{ NULL, 0, NULL, 0, N_("Watching live:"), 2 },
 	{ "pid", 'p', "PID[,PID...]", 0, N_("Attach to running processes"), 0 },
 	{ "all", 'a', NULL, 0, N_("Watch the whole system"), 0 },
-	{ "output", 'o', "FILE", 0, N_("Save the events as a perf.data"), 0 },
-	{ "duration", OPTION_DURATION, "SECONDS", 0, N_("Stop capturing after this long"), 0 },
+	{ "output", 'o', N_("FILE"), 0, N_("Save the events as a perf.data"), 0 },
+	{ "duration", OPTION_DURATION, N_("SECONDS"), 0, N_("Stop capturing after this long"), 0 },
 	{ "frequency", 'F', "HZ", 0, N_("Take this many samples a second on each CPU"), 0 },
 	{ "no-tracepoints", OPTION_NO_TRACEPOINTS, NULL, 0,
 	  N_("Do not trace system calls: cheaper for the machine, but unmaps go unseen"), 0 },
@@ -52,12 +53,25 @@ static const struct argp_option option_table[] = {
 	  N_("Give up on one process's /proc maps after this long; by default, never"), 0 },
 
 	{ NULL, 0, NULL, 0, N_("Finding symbols:"), 3 },
-	{ "symfs", OPTION_SYMFS, "DIR", 0, N_("Look for the recorded files under DIR"), 0 },
+	{ "symfs", OPTION_SYMFS, N_("DIR"), 0, N_("Look for the recorded files under DIR"), 0 },
 	{ "debuginfod", OPTION_DEBUGINFOD, NULL, 0,
 	  N_("Ask the servers in DEBUGINFOD_URLS; without this there is no network access"), 0 },
-	{ "perf-map", OPTION_PERF_MAP, "PID=FILE", 0,
+	{ "perf-map", OPTION_PERF_MAP, N_("PID=FILE"), 0,
 	  N_("Name a process's JIT code from FILE, not from /tmp/perf-PID.map"), 0 },
 	{ 0 },
+};
+
+/* argp looks for its own words in our catalogue, and not in the C library's. */
+G_GNUC_UNUSED static const char *const argp_words[] = {
+	N_("Usage:"),
+	N_("  or: "),
+	N_(" [OPTION...]"),
+	N_("Give this help list"),
+	N_("Give a short usage message"),
+	N_("Print program version"),
+	N_("Mandatory or optional arguments to long options are also mandatory or optional for any "
+	   "corresponding short options."),
+	N_("Try `%s --help' or `%s --usage' for more information.\n"),
 };
 
 static bool parse_positive(const char *text, unsigned *out, GError **error)
@@ -210,8 +224,26 @@ static error_t take_option(int key, char *text, struct argp_state *state)
 	return 0;
 }
 
+/* argp prints translations as it gets them, so it needs them in the locale's character set. */
+static void translate_for_argp(bool for_argp)
+{
+	bind_textdomain_codeset(PACKAGE, for_argp ? nl_langinfo(CODESET) : "UTF-8");
+}
+
+static error_t take_option_in_utf8(int key, char *text, struct argp_state *state)
+{
+	translate_for_argp(false);
+
+	const error_t result = take_option(key, text, state);
+
+	translate_for_argp(true);
+	return result;
+}
+
 void options_parse(struct options *options, int argc, char **argv)
 {
+	translate_for_argp(true);
+
 	g_autofree char *doc = g_strconcat(
 		_("Explore the threads and memory maps of a perf recording or of live processes: "
 		  "step through the events, and ask who owns an address."),
@@ -224,7 +256,7 @@ void options_parse(struct options *options, int argc, char **argv)
 		NULL);
 	const struct argp parser = {
 		.options = option_table,
-		.parser = take_option,
+		.parser = take_option_in_utf8,
 		.args_doc = N_("[FILE...]\n-- COMMAND...\n-p PID[,PID...]\n-a\n--demo"),
 		.doc = doc,
 		.argp_domain = PACKAGE,
@@ -235,6 +267,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	script_init(&options->script);
 	argp_err_exit_status = EXIT_BAD_USAGE;
 	argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, options);
+	translate_for_argp(false);
 
 	options->batch |= !isatty(STDOUT_FILENO);
 	if (!options->batch)
