@@ -34,7 +34,15 @@ coverage:
 	cd $(top_srcdir) && gcovr --filter src/ --filter ui/ --txt \
 		--html-details $(abs_builddir)/coverage/index.html $(abs_builddir)/coverage
 
+# The translations as they are installed, for ./bootstrap run and the tests.
+all-local:
+	@for po in $(srcdir)/po/*.po; do \
+		folder=locale/$$(basename $$po .po)/LC_MESSAGES; \
+		test $$folder/$(PACKAGE).mo -nt $$po || \
+		{ $(MKDIR_P) $$folder && $(MSGFMT) --check -o $$folder/$(PACKAGE).mo $$po; } || exit; \
+	done
+
 clean-local:
-	rm -rf coverage bench-data
+	rm -rf coverage bench-data locale
 
 .PHONY: cmocka-is-missing coverage

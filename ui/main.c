@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 	int signal_number = 0;
 
 	(void)setlocale(LC_ALL, "");
-	bindtextdomain(PACKAGE, LOCALEDIR);
+	bindtextdomain(PACKAGE, g_getenv("MAPVIEW_LOCALEDIR") ?: LOCALEDIR);
 	bind_textdomain_codeset(PACKAGE, "UTF-8");
 	textdomain(PACKAGE);
 	options_parse(&options, argc, argv);

@@ -9,6 +9,7 @@ TOP = harness.TESTS.parent
 INSTALLED = {
     "bin/mapview",
     "share/bash-completion/completions/mapview",
+    "share/locale/de/LC_MESSAGES/mapview.mo",
     "share/man/man1/mapview.1",
     "share/zsh/site-functions/_mapview",
 }
