@@ -150,8 +150,9 @@ class Bench:
             self.race(f"{name}, pipe", recording, piped(recording, self.mapview("-", "top")), peers, 2)
             for form in ("zstd", "directory"):
                 recording = self.inputs.recorded(name, form)
-                self.race(f"{name}, {form}", recording, self.mapview(recording, "top"),
-                          self.file_peers(recording), 2)
+                peers = self.file_peers(recording)
+                peers.pop("samply", None)  # It reads neither, but succeeds on zstd with an empty profile.
+                self.race(f"{name}, {form}", recording, self.mapview(recording, "top"), peers, 2)
 
     def symbols(self) -> None:
         self.begin_race("`top symbols` on a C++ compiler at work:")
