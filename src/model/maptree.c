@@ -11,7 +11,10 @@ enum {
 	LARGEST_SLAB = 8 << 20,
 };
 
-/* `end` is the key: a piece's end, or the last end below a child. Nodes are never empty. */
+/*
+ * `end` is the key: a piece's end, or the last end below a child. Unused slots have the highest
+ * key, so that a search need not heed the count. Nodes are never empty.
+ */
 struct node {
 	uint64_t stamp;
 	uint32_t count;
@@ -85,13 +88,20 @@ static void give_back(struct node_pool *pool, struct node *node)
 	pool->spare = node;
 }
 
+static inline void cut_to(struct node *node, unsigned count)
+{
+	while (node->count > count)
+		node->end[--node->count] = UINT64_MAX;
+}
+
 static struct node *new_node(const struct maptree *tree, struct node_pool *pool, bool is_leaf)
 {
 	struct node *node = take_node(pool);
 
 	node->stamp = tree->stamp;
-	node->count = 0;
 	node->is_leaf = is_leaf;
+	node->count = WIDTH;
+	cut_to(node, 0);
 	return node;
 }
 
@@ -121,11 +131,6 @@ void maptree_release(struct maptree *tree, struct node_pool *pool)
 	tree->now.root = NULL;
 }
 
-static inline unsigned ends_by(const struct node *node, unsigned slot, uint64_t address)
-{
-	return (slot < node->count) & (node->end[slot] <= address);
-}
-
 /*
  * The first slot that ends above @address, or the count. It counts blocks and then slots: a binary
  * search would wait for each of its loads in turn, or miss its branches.
@@ -139,14 +144,14 @@ static inline unsigned first_above(const struct node *node, uint64_t address)
 
 #pragma GCC unroll 8
 	for (unsigned slot = BLOCK - 1; slot < WIDTH - 1; slot += BLOCK)
-		first += BLOCK * ends_by(node, slot, address);
+		first += BLOCK * (node->end[slot] <= address);
 
 	unsigned found = first;
 
 #pragma GCC unroll 4
 	for (unsigned slot = 0; slot < BLOCK; slot++)
-		found += ends_by(node, first + slot, address);
-	return found;
+		found += node->end[first + slot] <= address;
+	return MIN(found, node->count);
 }
 
 static inline struct piece piece_at(const struct node *leaf, unsigned slot)
@@ -201,7 +206,10 @@ static inline void resize_gap(struct node *node, unsigned at, unsigned removed, 
 {
 	if (removed != added && at + removed < node->count)
 		move_slots(node, at + added, node, at + removed, node->count - at - removed);
-	node->count += added - removed;
+	if (added < removed)
+		cut_to(node, node->count - (removed - added));
+	else
+		node->count += added - removed;
 }
 
 static inline uint64_t last_end(const struct node *node)
@@ -257,7 +265,7 @@ static void split(struct maptree *tree, struct node_pool *pool, const struct pat
 
 	right->count = node->count - kept;
 	move_slots(right, 0, node, kept, right->count);
-	node->count = kept;
+	cut_to(node, kept);
 
 	resize_gap(parent, slot, level ? 1 : 0, 2);
 	parent->child[slot] = node;
@@ -296,7 +304,7 @@ static unsigned clear_range(struct maptree *tree, struct node_pool *pool, uint64
 			add_victim(victims, piece_at(leaf, past++));
 
 		if (past == leaf->count && !path->is_rightmost && last_end(leaf) < end) {
-			leaf->count = first;
+			cut_to(leaf, first);
 			repair(tree, pool, path);
 		} else if (leaf->count - (past - first) + 3 > WIDTH) {
 			victims->count = earlier;
