@@ -58,7 +58,7 @@ static void set_string(struct json_object *value, const struct cell *cell, GStri
 	g_string_truncate(text, 0);
 	if (cell->type == CELL_ADDRESS) {
 		text_append(text, "0x", 2);
-		describe_hex(text, cell->value);
+		text_append_hex(text, cell->value);
 	} else if (cell->type == CELL_TIME) {
 		describe_time(text, cell->value);
 	} else {

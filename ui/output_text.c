@@ -44,12 +44,28 @@ static const char *title_of(const struct column *column)
 	return *column->title ? _(column->title) : "";
 }
 
-static size_t render(const struct layout *layout, const struct cell *cell)
+/* A cell as it is shown, until the next one is. */
+struct shown {
+	const char *text;
+	size_t length;
+	size_t width;
+};
+
+static inline struct shown render(const struct layout *layout, const struct cell *cell)
 {
-	layout->cell->len = 0;
-	layout->cell->str[0] = '\0';
-	cell_append(layout->cell, cell);
-	return cell_is_number(cell) ? layout->cell->len : text_width(layout->cell->str);
+	GString *buffer = layout->cell;
+
+	if (cell->type == CELL_TEXT) {
+		const size_t length = strlen(cell->text);
+
+		if (text_is_plain(cell->text, length))
+			return (struct shown){ cell->text, length, length };
+	}
+	buffer->len = 0;
+	buffer->str[0] = '\0';
+	cell_append(buffer, cell);
+	return (struct shown){ buffer->str, buffer->len,
+			       cell_is_number(cell) ? buffer->len : text_width(buffer->str) };
 }
 
 static void measure(struct report *report, struct row *row, struct layout *layout)
@@ -64,7 +80,7 @@ static void measure(struct report *report, struct row *row, struct layout *layou
 		report_fetch(report, index ? index - 1 : report->row_count - 1, row);
 		for (unsigned i = 0; i < type->column_count; i++) {
 			const size_t width =
-				type->columns[i].title ? render(layout, &row->cells[i]) : 0;
+				type->columns[i].title ? render(layout, &row->cells[i]).width : 0;
 
 			widths[i] = MAX(widths[i], MIN(width, WIDTH_MAX));
 			has_number[i] |= cell_is_number(&row->cells[i]);
@@ -83,14 +99,17 @@ static void measure(struct report *report, struct row *row, struct layout *layou
 	}
 }
 
-static void append_spaces(GString *out, size_t count)
+static inline void append_spaces(GString *out, size_t count)
 {
-	static const char spaces[] = "                                ";
+	static const char spaces[] = "                ";
 
+	/* Always all of them, and some taken back: a copy of a fixed size needs no call. */
 	for (size_t part; count; count -= part) {
 		part = MIN(count, sizeof spaces - 1);
-		text_append(out, spaces, part);
+		text_append(out, spaces, sizeof spaces - 1);
+		out->len -= sizeof spaces - 1 - part;
 	}
+	out->str[out->len] = '\0';
 }
 
 /* Breaks @text at spaces, to continue at @indent. */
@@ -115,10 +134,10 @@ static void append_prose(GString *out, const char *text, size_t indent, size_t s
 }
 
 /* A command line stays whole, so that it can be pasted. */
-static bool is_prose(const struct layout *layout, unsigned index)
+static bool is_prose(const struct layout *layout, unsigned index, const char *text)
 {
 	return layout->wraps_last && index == layout->count - 1 &&
-	       strcmp(layout->cell->str, ADVICE_EXACT_RECORDING) != 0;
+	       strcmp(text, ADVICE_EXACT_RECORDING) != 0;
 }
 
 /* On a terminal, a cell that would run off the screen starts a new line. */
@@ -128,8 +147,9 @@ static void append_row(GString *out, struct layout *layout, const struct cell *c
 	size_t start = 0;  /* where the next cell belongs */
 
 	for (unsigned i = 0; i < layout->count; i++) {
-		const size_t width = render(layout, &cells[layout->shown[i].column]);
-		const bool may_wrap = is_prose(layout, i);
+		const struct shown cell = render(layout, &cells[layout->shown[i].column]);
+		const size_t width = cell.width;
+		const bool may_wrap = is_prose(layout, i, cell.text);
 		size_t *room = &layout->shown[i].width;
 
 		*room = MAX(*room, MIN(width, WIDTH_MAX));
@@ -138,7 +158,7 @@ static void append_row(GString *out, struct layout *layout, const struct cell *c
 			layout->shown[i].to_right && width < *room ? *room - width : 0;
 		size_t at = MAX(start + padding, column ? column + GAP : 0);
 
-		if (layout->cell->len) {
+		if (cell.length) {
 			if (at > FOLD_INDENT + padding &&
 			    at + (may_wrap ? MIN(width, PROSE_MIN) : width) >
 				    layout->screen_width) {
@@ -150,9 +170,9 @@ static void append_row(GString *out, struct layout *layout, const struct cell *c
 			append_spaces(out, at - column);
 			column = at + width;
 			if (may_wrap && column > layout->screen_width)
-				append_prose(out, layout->cell->str, at, layout->screen_width);
+				append_prose(out, cell.text, at, layout->screen_width);
 			else
-				text_append(out, layout->cell->str, layout->cell->len);
+				text_append(out, cell.text, cell.length);
 		}
 		start += *room + GAP;
 	}

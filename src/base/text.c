@@ -11,6 +11,33 @@ static bool is_plain_ascii(char c)
 	return c >= ' ' && c <= '~';
 }
 
+bool text_is_plain(const char *text, size_t length)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+	uint64_t outside = 0;
+	size_t at = 0;
+
+	/* Eight bytes at a time: a top bit comes up for any below ' ' or above '~'. */
+	for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
+		memcpy(&word, text + at, sizeof word);
+		outside |= (word - ' ' * ones) | (word + ones) | word;
+	}
+	for (; at < length; at++)
+		outside |= is_plain_ascii(text[at]) ? 0 : 0x80;
+	return !(outside & 0x80 * ones);
+}
+
+void text_append_hex(GString *out, uint64_t value)
+{
+	char text[16];
+	char *start = text + sizeof text;
+
+	do
+		*--start = "0123456789abcdef"[value % 16];
+	while (value /= 16);
+	text_append(out, start, text + sizeof text - start);
+}
+
 static bool is_showable(gunichar c)
 {
 	if (!g_unichar_validate(c))
@@ -26,7 +53,8 @@ static bool is_showable(gunichar c)
 static void append_escaped(GString *out, const char *raw, char lowest_kept)
 {
 	const char *pending = raw;
-	const char *at = raw;
+	const size_t length = strlen(raw);
+	const char *at = text_is_plain(raw, length) ? raw + length : raw;
 
 	while (*at) {
 		if (*at >= lowest_kept && *at <= '~') {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,6 +15,12 @@ char *text_escape(const char *raw);
 
 /* The same for a JSON string, which has escapes of its own for the control codes of ASCII. */
 void text_append_for_json(GString *out, const char *raw);
+
+/* Whether it is all printable ASCII, which needs no escape and takes a column a byte. */
+bool text_is_plain(const char *text, size_t length);
+
+/* Appends "7f2248044000". */
+void text_append_hex(GString *out, uint64_t value);
 
 /* The terminal columns that printable UTF-8 @text takes. */
 size_t text_width(const char *text);

@@ -71,7 +71,7 @@ void cell_append(GString *out, const struct cell *cell)
 		describe_number(out, cell->value);
 		break;
 	case CELL_ADDRESS:
-		describe_hex(out, cell->value);
+		text_append_hex(out, cell->value);
 		break;
 	case CELL_TIME:
 		describe_time(out, cell->value);

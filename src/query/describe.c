@@ -119,6 +119,12 @@ char *task_label(const struct model *model, task_id task, event_id event)
  */
 static inline char *put_digits(char *end, uint64_t number, int at_least)
 {
+	for (; number >= 100; number /= 100, at_least -= 2) {
+		const unsigned pair = number % 100;
+
+		*--end = (char)('0' + pair % 10);
+		*--end = (char)('0' + pair / 10);
+	}
 	for (; number || at_least > 0; number /= 10, at_least--)
 		*--end = (char)('0' + number % 10);
 	return end;
@@ -137,17 +143,6 @@ void describe_count(GString *out, uint64_t count)
 	const struct count_text digits = text_count(count);
 
 	text_append(out, digits.text, strlen(digits.text));
-}
-
-void describe_hex(GString *out, uint64_t value)
-{
-	char text[16];
-	char *start = text + sizeof text;
-
-	do
-		*--start = "0123456789abcdef"[value % 16];
-	while (value /= 16);
-	text_append(out, start, text + sizeof text - start);
 }
 
 void describe_time(GString *out, uint64_t nanoseconds)

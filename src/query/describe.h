@@ -45,9 +45,6 @@ void describe_number(GString *out, uint64_t number);
 /* Appends "1,204", in every locale, so that it can be typed back. */
 void describe_count(GString *out, uint64_t count);
 
-/* Appends "7f2248044000". */
-void describe_hex(GString *out, uint64_t value);
-
 /* Appends "829.719605123". */
 void describe_time(GString *out, uint64_t nanoseconds);
 

@@ -14,9 +14,9 @@ static void append_span(GString *out, struct span span)
 
 static void append_range(GString *out, uint64_t start, uint64_t length)
 {
-	describe_hex(out, start);
+	text_append_hex(out, start);
 	g_string_append_c(out, '+');
-	describe_hex(out, length);
+	text_append_hex(out, length);
 	g_string_append_c(out, ' ');
 }
 
@@ -40,7 +40,7 @@ static void append_sample(GString *out, struct model *model, struct symbols *sym
 	const struct location location = sample_instruction(model, event, record);
 	const struct name name = symbols_name(symbols, model, &location);
 
-	describe_hex(out, location.address);
+	text_append_hex(out, location.address);
 	g_string_append_c(out, ' ');
 	if (name.text) {
 		name_append(out, &name);
@@ -63,7 +63,7 @@ static void append_field(GString *out, struct tep_format_field *field, struct cu
 	g_string_append_c(out, ' ');
 	g_string_append(out, field->name);
 	g_string_append(out, is_error ? "=-0x" : "=0x");
-	describe_hex(out, is_error ? -value : value);
+	text_append_hex(out, is_error ? -value : value);
 }
 
 static void append_call(GString *out, const struct model *model, const struct record *record)
@@ -152,7 +152,7 @@ static void append_change(GString *out, const struct model *model, map_id id)
 	if (map->cause == MAP_MOVED) {
 		/* TRANSLATORS: keep exactly one plain %s, which is a map. An address follows. */
 		append_naming(out, _("remaps %s to "), model, id);
-		describe_hex(out, map->start);
+		text_append_hex(out, map->start);
 		if (!map->victims || map->fixup == FIXUP_MERGE)
 			return;
 		g_string_append(out, ", ");

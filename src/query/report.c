@@ -4,6 +4,11 @@
 
 #include "query/report.h"
 
+enum {
+	/* Clearing the strings frees their memory, only to ask for it again. */
+	FETCHES_PER_CLEARING = 32,
+};
+
 void *report_new(const struct report_type *type, size_t size)
 {
 	struct report *report = g_malloc0(size);
@@ -28,7 +33,7 @@ void row_init(struct row *row, enum audience audience)
 {
 	*row = (struct row){
 		.audience = audience,
-		.strings = g_string_chunk_new(512),
+		.strings = g_string_chunk_new(4096),
 		.scratch = g_string_new(NULL),
 	};
 }
@@ -52,7 +57,8 @@ void row_clear(struct row *row)
 void report_fetch(struct report *report, size_t index, struct row *row)
 {
 	empty_cells(row);
-	g_string_chunk_clear(row->strings);
+	if (++row->fetches % FETCHES_PER_CLEARING == 0)
+		g_string_chunk_clear(row->strings);
 	row->cell_count = report->type->column_count;
 	row->link = (struct link){ 0 };
 	row->mark = MARK_NONE;

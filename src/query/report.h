@@ -69,6 +69,7 @@ struct row {
 	enum audience audience; /* cells that this audience does not see may be left null */
 	struct cell cells[REPORT_COLUMNS_MAX];
 	unsigned cell_count;
+	unsigned fetches;
 	struct link link;
 	enum row_mark mark;
 	GStringChunk *strings; /* holds the cells' composed text until the next fetch */

@@ -1,9 +1,7 @@
 #include "config.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "base/i18n.h"
+#include "base/text.h"
 #include "symbols/download.h"
 #include "symbols/state.h"
 
@@ -132,8 +130,10 @@ void name_append(GString *out, const struct name *name)
 	if (!name->text)
 		return;
 	function_append(out, name->text);
-	if (name->offset)
-		g_string_append_printf(out, "+0x%" PRIx64, name->offset);
+	if (name->offset) {
+		text_append(out, "+0x", 3);
+		text_append_hex(out, name->offset);
+	}
 	if (name->trust >= TRUST_INFERRED)
 		g_string_append_printf(out, " (%s)", trust_text(name->trust));
 }

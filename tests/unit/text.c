@@ -22,6 +22,19 @@ static void control_codes_become_visible(void **state G_GNUC_UNUSED)
 	assert_escaped("\xe2\x80\xa8", "\\xe2\\x80\\xa8");
 }
 
+static void every_byte_is_judged_in_every_place(void **state G_GNUC_UNUSED)
+{
+	for (int byte = 1; byte < 256; byte++) {
+		for (size_t place = 0; place < 19; place++) {
+			char text[] = "~ ~ ~ ~ ~ ~ ~ ~ ~ ~";
+
+			text[place] = (char)byte;
+			assert_int_equal(text_is_plain(text, sizeof text - 1),
+					 byte >= ' ' && byte <= '~');
+		}
+	}
+}
+
 static void invalid_utf8_becomes_visible(void **state G_GNUC_UNUSED)
 {
 	assert_escaped("caf\xe9!\xe6\x97", "caf\\xe9!\\xe6\\x97");
@@ -42,6 +55,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(printable_text_is_unchanged),
 		cmocka_unit_test(control_codes_become_visible),
+		cmocka_unit_test(every_byte_is_judged_in_every_place),
 		cmocka_unit_test(invalid_utf8_becomes_visible),
 		cmocka_unit_test(escaping_twice_changes_nothing),
 		cmocka_unit_test(width_counts_terminal_columns),
