@@ -178,6 +178,16 @@ static const struct column *next_column(const struct view *view)
 	return NULL;
 }
 
+/* In any case, of letters beyond ASCII too. */
+static bool is_title(const struct column *column, const char *name)
+{
+	g_autofree char *valid = g_utf8_make_valid(name, -1);
+	g_autofree char *typed = g_utf8_casefold(valid, -1);
+	g_autofree char *title = g_utf8_casefold(_(column->title), -1);
+
+	return g_str_equal(typed, title);
+}
+
 static const struct column *named_column(const struct request *request)
 {
 	const struct report_type *type = request->view->listing.report->type;
@@ -187,7 +197,8 @@ static const struct column *named_column(const struct request *request)
 	     at++) {
 		if (!is_sortable(at))
 			continue;
-		if (!g_ascii_strcasecmp(_(at->title), request->arguments) ||
+		if (is_title(at, request->arguments) ||
+		    !g_ascii_strcasecmp(at->title, request->arguments) ||
 		    (at->key && !g_ascii_strcasecmp(at->key, request->arguments)))
 			return at;
 		g_string_append_printf(titles, "%s, ", _(at->title));
