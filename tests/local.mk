@@ -103,7 +103,8 @@ EXTRA_DIST += tests/lib/browsing.py tests/lib/terminal.py \
 # Installation, translation and the manual.
 SCRIPT_TESTS += tests/install/completion.py tests/install/demo.py tests/install/manual_page.py
 SCRIPT_TESTS += tests/manual/examples.py tests/manual/reference.py
-EXTRA_DIST += tests/lib/manual.py
+SCRIPT_TESTS += tests/translation/batch.py tests/translation/browser.py
+EXTRA_DIST += tests/lib/german.py tests/lib/manual.py
 # These build the project twice over. `make check INSTALL_TESTS=` leaves them out.
 INSTALL_TESTS = tests/install/install.py
 TESTS += $(INSTALL_TESTS)
