@@ -7,6 +7,7 @@ libmapview_a_SOURCES = \
 	src/base/i18n.c src/base/i18n.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/table.c src/base/table.h \
+	src/base/thread.c src/base/thread.h \
 	src/base/text.c src/base/text.h
 
 # Bytes to ordered records.

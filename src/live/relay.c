@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/thread.h"
 #include "live/relay.h"
 
 #include <errno.h>

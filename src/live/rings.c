@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/thread.h"
 #include "live/rings.h"
 
 #include <errno.h>

@@ -96,22 +96,6 @@ int open_process(int32_t pid)
 	return (int)syscall(SYS_pidfd_open, pid, 0);
 }
 
-GThread *start_deaf_thread(const char *name, GThreadFunc run, void *data)
-{
-	sigset_t all;
-	sigset_t before;
-
-	sigfillset(&all);
-	sigdelset(&all, SIGSEGV);
-	sigdelset(&all, SIGBUS);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-
-	GThread *thread = g_thread_new(name, run, data);
-
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return thread;
-}
-
 uint64_t raise_file_limit(void)
 {
 	if (!first_file_limit.rlim_max)

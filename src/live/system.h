@@ -36,9 +36,6 @@ char *read_text_at(int folder, const char *path);
 /* A descriptor that polls readable once process @pid has ended; -1 sets errno. */
 int open_process(int32_t pid);
 
-/* Starts a thread that gets no signals: a closed pipe gives it EPIPE, and Ctrl-C goes elsewhere. */
-GThread *start_deaf_thread(const char *name, GThreadFunc run, void *data);
-
 /* Raises the soft limit on open files to the hard one, and returns it. */
 uint64_t raise_file_limit(void);
 

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 
 #include "base/i18n.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "perfdata/reader.h"
 #include "perfdata/recording.h"
 
@@ -38,22 +38,6 @@ static void *read_in_background(void *data)
 	return NULL;
 }
 
-/* Signals from outside are the caller's to take, in its own thread. */
-static GThread *start_thread(struct recording *recording)
-{
-	sigset_t outside, earlier;
-
-	sigfillset(&outside);
-	sigdelset(&outside, SIGBUS);
-	sigdelset(&outside, SIGSEGV);
-	pthread_sigmask(SIG_BLOCK, &outside, &earlier);
-
-	GThread *thread = g_thread_new("reader", read_in_background, recording);
-
-	pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-	return thread;
-}
-
 static struct recording *start_reading(GPtrArray *inputs)
 {
 	struct recording *recording = g_new0(struct recording, 1);
@@ -77,7 +61,7 @@ static struct recording *start_reading(GPtrArray *inputs)
 	for (unsigned i = 0; i < inputs->len; i++)
 		source->bytes_total += ((const struct input *)inputs->pdata[i])->size;
 	outbox_state(recording->outbox)->source = *source;
-	recording->thread = start_thread(recording);
+	recording->thread = start_deaf_thread("reader", read_in_background, recording);
 	return recording;
 }
 
