@@ -5,6 +5,7 @@ dist_doc_DATA = \
 	doc/findings.md \
 	doc/guide.md \
 	doc/live.md \
+	doc/performance.md \
 	doc/reference.md \
 	doc/symbols.md
 
