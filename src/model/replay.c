@@ -9,6 +9,7 @@
 
 enum {
 	PREFETCH_EVENTS = 16,
+	KNOWN_PIECES_MAX = 256,
 };
 
 static struct tally *tally_for(struct model *model, map_id owner, uint16_t attr)
@@ -81,6 +82,9 @@ static bool is_known(struct model *model, group_id group, const struct map *map)
 	uint64_t covered = 0;
 
 	snapshot_range(groups_now(model, group), map->start, map->end, model->scratch);
+	/* Placing it merges so many pieces, where looking at them again and again would not. */
+	if (model->scratch->len > KNOWN_PIECES_MAX)
+		return false;
 	for (unsigned i = 0; i < model->scratch->len; i++) {
 		const struct piece *piece = &g_array_index(model->scratch, struct piece, i);
 		const struct map *old = map_at(model, piece->map);
