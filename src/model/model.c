@@ -129,6 +129,23 @@ map_id model_event_map(const struct model *model, event_id event)
 	return facts_at(model, event)->map;
 }
 
+event_id model_search_events(const struct model *model, event_id event, struct event_search *search)
+{
+	const struct event_class *classes = model->classes.entries;
+	const struct event_search wanted = *search;
+	const event_id count = model->totals.events;
+	unsigned passed = 0;
+
+	for (event += wanted.direction; event - 1 < count; event += wanted.direction) {
+		if ((wanted.kinds >> classes[event].kind) &
+		    (wanted.fixups >> classes[event].fixup) & 1)
+			break;
+		passed += classes[event].fixup != FIXUP_NONE;
+	}
+	search->passed_fixups += passed;
+	return event - 1 < count ? event : 0;
+}
+
 const GArray *model_losses(const struct model *model)
 {
 	return model->losses;

@@ -233,6 +233,18 @@ const struct phase *model_event_phase(const struct model *model, event_id event)
 /* A sample's owner; or the first map or hole that the event made, and any others follow it. */
 map_id model_event_map(const struct model *model, event_id event);
 
+/* Each mask has a bit for each value of the enum that is wanted. */
+struct event_search {
+	int direction; /* 1 or -1 */
+	unsigned kinds;
+	unsigned fixups;
+	unsigned passed_fixups; /* counts the events passed over that had any */
+};
+
+/* The nearest such event beyond @event; 0 if there is none. It reads one byte for each. */
+event_id model_search_events(const struct model *model, event_id event,
+			     struct event_search *search);
+
 /* The EVENT_LOST events, in order. Each comes after the gap that it reports. */
 const GArray *model_losses(const struct model *model);
 

@@ -113,34 +113,46 @@ static bool is_in_group_of(const struct model *model, task_id task, event_id eve
 	return phase->task && phase->group == model_task_phase(model, task, event)->group;
 }
 
+static struct event_search search_for(const struct step *step, bool is_narrowed)
+{
+	/* Harmless fixups count as left out only if they pass the rest, so then each is looked at.
+	 */
+	const enum fixup_kind least =
+		step->harmless_too || is_narrowed ? FIXUP_MERGE : FIXUP_LEFTOVER;
+
+	return (struct event_search){
+		.direction = step->direction,
+		.kinds = step->kind < STEP_SPLIT ? 1U << step->event_kind : ~0U,
+		.fixups = step->kind == STEP_SPLIT ? ~0U << least : ~0U,
+	};
+}
+
 static bool find_event(struct session *session, const struct step *step, event_id *out,
 		       GError **error)
 {
 	const struct model *model = session_model(session);
 	const struct filter *filter = session_filter(session);
-	const event_id count = model_totals(model)->events;
-	const event_id cursor = session_place(session).cursor;
 	const task_id task = session_task(session);
-	unsigned passed_over = 0;
+	struct event_search search = search_for(step, filter || step->own_group);
+	event_id event = session_place(session).cursor;
 
-	for (event_id event = cursor + step->direction; event >= 1 && event <= count;
-	     event += step->direction) {
-		if (!progress_step(session_progress(session), N_("searching"),
-				   step->direction > 0 ? event : count - event + 1, count, error))
+	for (unsigned looked_at = 1; (event = model_search_events(model, event, &search));
+	     looked_at++) {
+		if (!progress_step(session_progress(session), N_("searching"), looked_at,
+				   model_totals(model)->events, error))
 			return false;
-		if ((step->kind < STEP_SPLIT &&
-		     model_event_kind(model, event) != step->event_kind) ||
-		    (step->kind == STEP_SPLIT && !model_event_fixup(model, event)) ||
-		    (step->own_group && !is_in_group_of(model, task, event)) ||
+		if ((step->own_group && !is_in_group_of(model, task, event)) ||
 		    !filter_passes(filter, model, event))
 			continue;
 		if (step->kind != STEP_SPLIT || step->harmless_too ||
-		    !fixup_is_harmless(model_event_fixup(model, event))) {
-			*out = event;
+		    !fixup_is_harmless(model_event_fixup(model, event)))
 			break;
-		}
-		passed_over++;
+		search.passed_fixups++;
 	}
+	*out = event;
+
+	const unsigned passed_over = step->kind == STEP_SPLIT ? search.passed_fixups : 0;
+
 	if (passed_over)
 		session_remark(session,
 			       g_strdup_printf(ngettext("left out %s event with only harmless "
