@@ -27,8 +27,10 @@ enum exit_status batch_load(struct session *session, const struct options *optio
 	const bool is_piped =
 		g_ptr_array_find_with_equal_func(options->files, "-", g_str_equal, NULL) &&
 		!recording_source(recording)->bytes_total;
-	/* Ctrl-C also reaches the recorder that feeds the pipe, which then ends it. A second one
-	 * kills. */
+	/*
+	 * Ctrl-C also reaches the recorder that feeds the pipe, which then ends it. A second one
+	 * kills.
+	 */
 	const struct sigaction once = { .sa_handler = let_pass, .sa_flags = SA_RESETHAND };
 	g_autoptr(GError) error = NULL;
 	struct sigaction earlier;

@@ -6,7 +6,8 @@
 #include "base/progress.h"
 #include "query/report.h"
 
-/* False if cancelled or if the stream fails. A sheet must come through report_as_table() for text.
+/*
+ * False if cancelled or if the stream fails. A sheet must come through report_as_table() for text.
  */
 bool output_text(struct report *report, FILE *stream, const struct progress *progress,
 		 GError **error);

@@ -9,7 +9,8 @@
 #include "ui/stream.h"
 
 enum {
-	/* Rows are streamed, so only these decide the widths; a wider cell later widens its column.
+	/*
+	 * Rows are streamed, so only these decide the widths; a wider cell later widens its column.
 	 */
 	MEASURED_ROWS = 2000,
 	GAP = 2,
@@ -203,7 +204,8 @@ static void append_line(GString *out, const char *text, size_t screen_width)
 	g_string_append_c(out, '\n');
 }
 
-/* The C locale has no opinion, and gets UTF-8. Other character sets could take that for controls.
+/*
+ * The C locale has no opinion, and gets UTF-8. Other character sets could take that for controls.
  */
 static void convert_for_locale(GString *out, size_t from, const char *charset)
 {

@@ -35,7 +35,8 @@ void table_make_ready(struct table *table, size_t bytes)
 
 	const size_t ready = MIN(table->capacity, bytes - bytes % READY_STEP + READY_STEP);
 
-	/* A small table may never fill what it has. Kernels before 5.14 refuse, and fault as usual.
+	/*
+	 * A small table may never fill what it has. Kernels before 5.14 refuse, and fault as usual.
 	 */
 	if (table->ready >= READY_STEP)
 		madvise((char *)table->entries + table->ready, ready - table->ready,

@@ -22,7 +22,8 @@ void table_reserve(struct table *table, size_t bytes);
 void table_make_ready(struct table *table, size_t bytes);
 void table_clear(struct table *table);
 
-/* Adds @count entries of @size bytes each, and gives the first. Those never used before are zero.
+/*
+ * Adds @count entries of @size bytes each, and gives the first. Those never used before are zero.
  */
 static inline void *table_extend(struct table *table, size_t size, uint32_t count)
 {

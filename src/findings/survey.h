@@ -1,4 +1,5 @@
-/* What a diagnosis needs to know of a recording and its groups. Each fact is found on first need.
+/*
+ * What a diagnosis needs to know of a recording and its groups. Each fact is found on first need.
  */
 #pragma once
 

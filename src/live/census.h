@@ -23,6 +23,7 @@ void census_read_threads(GArray *census);
  */
 void census_announce(const GArray *census, struct sieve *sieve, GHashTable *born, uint64_t time);
 
-/* Ends the followed tasks that were known before @taken, when the census began, and are not in it.
+/*
+ * Ends the followed tasks that were known before @taken, when the census began, and are not in it.
  */
 void census_bury(const GArray *census, struct sieve *sieve, uint64_t taken, uint64_t time);

@@ -131,7 +131,8 @@ struct child *child_start(char **argv, enum command_streams streams, int wakeup_
 	return child;
 }
 
-/* Descriptors for @pid and its descendants: unlike pids, they never come to name another process.
+/*
+ * Descriptors for @pid and its descendants: unlike pids, they never come to name another process.
  */
 static GArray *open_family(int32_t pid)
 {
@@ -173,8 +174,10 @@ static void end_family(int32_t pid)
 		poll(&(struct pollfd){ g_array_index(fds, int, i), POLLIN, 0 }, 1,
 		     (int)MAX(0, deadline_ms - g_get_monotonic_time() / 1000));
 	signal_all(fds, SIGKILL);
-	/* If it leads a process group, its orphans are in there. Its pid is ours until it is
-	 * reaped. */
+	/*
+	 * If it leads a process group, its orphans are in there. Its pid is ours until it is
+	 * reaped.
+	 */
 	kill(-pid, SIGTERM);
 	for (unsigned i = 0; i < fds->len; i++)
 		close(g_array_index(fds, int, i));

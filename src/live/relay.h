@@ -5,7 +5,8 @@
 
 struct relay;
 
-/* Reads a duplicate of @fd. Of @options, which must outlive it, it heeds the file and the duration.
+/*
+ * Reads a duplicate of @fd. Of @options, which must outlive it, it heeds the file and the duration.
  */
 struct relay *relay_start(int fd, const struct capture_options *options, GError **error);
 

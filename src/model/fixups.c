@@ -96,7 +96,8 @@ static bool is_same_region(const struct model *model, const struct map *map,
 	return file_at(model, map->file)->kind == FILE_ANONYMOUS && map->perms & PERM_EXEC;
 }
 
-/* When the program that ran in @group at @event began, as far as these rules let maps outlive that.
+/*
+ * When the program that ran in @group at @event began, as far as these rules let maps outlive that.
  */
 static event_id image_since(const struct model *model, group_id group, event_id event)
 {

@@ -30,8 +30,10 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 bool groups_punch(struct model *model, group_id group, uint64_t start, uint64_t end,
 		  enum map_cause cause);
 
-/* Adds those parts of @wanted where nothing is mapped. @source is the map that announced them, or
- * 0. */
+/*
+ * Adds those parts of @wanted where nothing is mapped. @source is the map that announced them, or
+ * 0.
+ */
 void groups_fill_gaps(struct model *model, group_id group, const struct map *wanted, map_id source);
 
 /* Where @record's addresses of @mode are looked up, if its task has @user_group. May be 0. */

@@ -248,8 +248,10 @@ static unsigned split_point(const struct node *node, unsigned slot)
 	return slot + 1 >= node->count ? node->count - 2 : slot <= 1 ? 3 : node->count / 2;
 }
 
-/* Splits the path's leaf or, if that has no room above it, the highest full node that is in the
- * way. */
+/*
+ * Splits the path's leaf or, if that has no room above it, the highest full node that is in the
+ * way.
+ */
 static void split(struct maptree *tree, struct node_pool *pool, const struct path *path)
 {
 	int level = path->leaf;

@@ -248,7 +248,8 @@ event_id model_search_events(const struct model *model, event_id event,
 /* The EVENT_LOST events, in order. Each comes after the gap that it reports. */
 const GArray *model_losses(const struct model *model);
 
-/* Whether this perf event is a tracepoint for the replay, and under no rules part of the profile.
+/*
+ * Whether this perf event is a tracepoint for the replay, and under no rules part of the profile.
  */
 bool model_attr_serves_replay(const struct model *model, unsigned attr);
 

@@ -5,7 +5,8 @@
 
 enum {
 	VIEWS = 1024,
-	/* Changes further than this many events before the goal are not worth being able to undo.
+	/*
+	 * Changes further than this many events before the goal are not worth being able to undo.
 	 */
 	UNDO_EVENTS = 8192,
 };

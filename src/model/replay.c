@@ -117,8 +117,10 @@ static void replay_machine_map(struct model *model, const struct record *record)
 	struct map map = map_from_record(
 		model, record, record->mode == MODE_GUEST_USER ? FILE_REGULAR : FILE_MODULE);
 
-	/* A recorder that may not read kernel addresses writes zeros, which perf takes for
-	 * everything. */
+	/*
+	 * A recorder that may not read kernel addresses writes zeros, which perf takes for
+	 * everything.
+	 */
 	if (!map.end && file_at(model, map.file)->kind == FILE_KERNEL)
 		map.end = UINT64_MAX;
 	announce(model, groups_for_machine(model, record, record->mode), record, &map);

@@ -17,7 +17,8 @@ struct frame {
 	bool before_exec; /* sampled inside execve: looked up in the group that it replaced */
 };
 
-/* @record is the sample at @event. To spare a look into the past, the piece may be the whole map.
+/*
+ * @record is the sample at @event. To spare a look into the past, the piece may be the whole map.
  */
 struct location sample_instruction(struct model *model, event_id event,
 				   const struct record *record);

@@ -351,8 +351,10 @@ static void finish_shmdt(struct model *model, const struct pending *call)
 	const char *path = path_at(model, call->group, segment.start, &piece);
 	const uint64_t inode = file_at(model, map_at(model, piece.map)->file)->identity.inode;
 
-	/* mprotect may have cut it up; the same segment attached once more starts at offset 0
-	 * again. */
+	/*
+	 * mprotect may have cut it up; the same segment attached once more starts at offset 0
+	 * again.
+	 */
 	while (piece.map &&
 	       file_at(model, map_at(model, piece.map)->file)->identity.inode == inode &&
 	       (segment.end == segment.start || model_piece_offset(model, &piece))) {
@@ -448,7 +450,8 @@ static void inherit_hidden(struct model *model, task_id child)
 
 void syscalls_note_fork(struct model *model, task_id child)
 {
-	/* Otherwise the tracepoint that follows tells first whether the child has maps of its own.
+	/*
+	 * Otherwise the tracepoint that follows tells first whether the child has maps of its own.
 	 */
 	if (!model->syscalls->sees_new_tasks)
 		inherit_hidden(model, child);

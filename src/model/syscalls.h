@@ -1,4 +1,5 @@
-/* Exact replay: what system-call tracepoints tell of the changes that the kernel does not announce.
+/*
+ * Exact replay: what system-call tracepoints tell of the changes that the kernel does not announce.
  */
 #pragma once
 

@@ -14,7 +14,8 @@ struct input {
 	bool wrapped;
 	bool is_live;
 
-	/* What has been read and not used. The bytes stay where they are until the input is freed.
+	/*
+	 * What has been read and not used. The bytes stay where they are until the input is freed.
 	 */
 	struct cursor bytes;
 	bool ended;   /* there are no more than those */
@@ -34,7 +35,8 @@ struct input *input_from_stream(int fd, const char *name);
 struct input *input_from_bytes(const void *bytes, size_t size, const char *name);
 void input_free(struct input *input);
 
-/* Adds to `bytes`, or sets `ended`. Waits for that, unless @stop_fd is readable, which ends it too.
+/*
+ * Adds to `bytes`, or sets `ended`. Waits for that, unless @stop_fd is readable, which ends it too.
  */
 bool input_read_more(struct input *input, int stop_fd, GError **error);
 

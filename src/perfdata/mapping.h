@@ -1,4 +1,5 @@
-/* A file mapped for reading. If the file shrinks, what is gone reads as zeros and nothing crashes.
+/*
+ * A file mapped for reading. If the file shrinks, what is gone reads as zeros and nothing crashes.
  */
 #pragma once
 

@@ -40,7 +40,8 @@ bool outfile_open(struct outfile *file, const char *name, enum existing_file exi
 	*file = (struct outfile){ .fd = -1, .name = name, .existing = existing };
 	if (!*name || g_str_equal(name, "-"))
 		return fail(error, ERROR_USAGE, _("a recording can only be saved to a named file"));
-	/* realpath() would follow a link that the kernel refuses to, such as a stranger's in /tmp.
+	/*
+	 * realpath() would follow a link that the kernel refuses to, such as a stranger's in /tmp.
 	 */
 	if (resolved && access(name, F_OK))
 		return fail_to_write(name, error);

@@ -66,7 +66,8 @@ static bool read_attrs(struct cursor file, const struct header *header, struct s
 {
 	const uint64_t entry_size = header->attr_entry_size;
 	struct cursor entries = cursor_slice(file, header->attrs.offset, header->attrs.size);
-	/* Each id has its own place in the file; more than that many are one list named many times.
+	/*
+	 * Each id has its own place in the file; more than that many are one list named many times.
 	 */
 	uint64_t id_bytes_left = cursor_left(&file);
 

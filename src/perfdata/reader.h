@@ -4,6 +4,7 @@
 #include "perfdata/input.h"
 #include "perfdata/outbox.h"
 
-/* Reads @inputs, of struct input, as one sequence in order of time, and marks the state complete.
+/*
+ * Reads @inputs, of struct input, as one sequence in order of time, and marks the state complete.
  */
 void reader_run(GPtrArray *inputs, struct outbox *outbox);

@@ -97,7 +97,8 @@ static inline void parse_sample(struct cursor *cur, struct record *out)
 	out->sample.rest = cursor_take(cur, cursor_left(cur));
 }
 
-/* Names the writing task, and tells whether the trailer is the blank one of a synthesized record.
+/*
+ * Names the writing task, and tells whether the trailer is the blank one of a synthesized record.
  */
 static inline bool parse_trailer(struct cursor body, uint32_t type, struct record *out)
 {

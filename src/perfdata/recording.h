@@ -18,7 +18,8 @@ struct recording;
 /* Files, directories, or "-" for standard input. Several are read as one sequence. */
 struct recording *recording_open(const char *const *paths, GError **error);
 
-/* Reads a live capture from @fd, which it closes; stops early, with a warning, to spare the disk.
+/*
+ * Reads a live capture from @fd, which it closes; stops early, with a warning, to spare the disk.
  */
 struct recording *recording_open_stream(int fd, const char *name);
 

@@ -11,7 +11,8 @@
 enum {
 	AUXTRACE_SIZE = 48,
 	TRACING_DATA_SIZE = 16,
-	/* Old ChromeOS pipes give each feature a record type of its own, this far above its number.
+	/*
+	 * Old ChromeOS pipes give each feature a record type of its own, this far above its number.
 	 */
 	CHROMEOS_FEATURE_SHIFT = 66,
 	LONGEST_CHATTER = 512,

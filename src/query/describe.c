@@ -115,7 +115,8 @@ char *task_label(const struct model *model, task_id task, event_id event)
 	return g_string_free(label, FALSE);
 }
 
-/* Tables have millions of numbers, and printf would take most of their time. These write backwards.
+/*
+ * Tables have millions of numbers, and printf would take most of their time. These write backwards.
  */
 static inline char *put_digits(char *end, uint64_t number, int at_least)
 {

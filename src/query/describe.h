@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "model/model.h"
 
-/* By enum fixup_kind, with "all" for none; and by enum event_kind, then "split". Both end in NULL.
+/*
+ * By enum fixup_kind, with "all" for none; and by enum event_kind, then "split". Both end in NULL.
  */
 extern const char *const fixup_words[];
 extern const char *const event_words[];

@@ -197,7 +197,8 @@ const char *parse_nearest(const char *text, const char *const *words)
 	for (; *text && *words; words++) {
 		const bool is_start =
 			g_str_has_prefix(*words, text) || g_str_has_prefix(text, *words);
-		/* In half edits: cutting a word short counts for more than one slip, less than two.
+		/*
+		 * In half edits: cutting a word short counts for more than one slip, less than two.
 		 */
 		const unsigned edits = MIN(2 * distance(text, *words), is_start ? 3 : UINT_MAX);
 

@@ -105,7 +105,8 @@ void row_clear(struct row *row);
 /* Fills @row with row @index. */
 void report_fetch(struct report *report, size_t index, struct row *row);
 
-/* Takes over a sheet, and gives its lines as a table of two untitled columns. Else gives @report.
+/*
+ * Takes over a sheet, and gives its lines as a table of two untitled columns. Else gives @report.
  */
 struct report *report_as_table(struct report *report);
 

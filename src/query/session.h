@@ -74,7 +74,8 @@ event_id task_moment(const struct model *model, task_id id, event_id cursor);
 task_id task_counterpart(const struct model *from, task_id task, const struct model *to,
 			 event_id cursor);
 
-/* Moves print nothing, but may leave a remark, such as what they passed over. The taker frees it.
+/*
+ * Moves print nothing, but may leave a remark, such as what they passed over. The taker frees it.
  */
 void session_remark(struct session *session, char *remark);
 char *session_take_remark(struct session *session);

@@ -115,7 +115,8 @@ static bool is_in_group_of(const struct model *model, task_id task, event_id eve
 
 static struct event_search search_for(const struct step *step, bool is_narrowed)
 {
-	/* Harmless fixups count as left out only if they pass the rest, so then each is looked at.
+	/*
+	 * Harmless fixups count as left out only if they pass the rest, so then each is looked at.
 	 */
 	const enum fixup_kind least =
 		step->harmless_too || is_narrowed ? FIXUP_MERGE : FIXUP_LEFTOVER;

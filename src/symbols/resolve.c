@@ -146,8 +146,10 @@ static void ask_file_below(struct search *search, const struct location *locatio
 	if (!attempt.name.text)
 		return;
 
-	/* It is .bss only if the segment reaches back to that map, and the file's part of it has
-	 * ended. */
+	/*
+	 * It is .bss only if the segment reaches back to that map, and the file's part of it has
+	 * ended.
+	 */
 	const struct segment *segment = binary_segment_of(attempt.lender->binary, attempt.value);
 
 	if (segment && attempt.value - segment->address >= segment->file_size &&

@@ -23,7 +23,8 @@ void symtab_free(struct symtab *table);
 void symtab_add(struct symtab *table, uint64_t start, uint64_t end, const char *name, size_t length,
 		uint32_t rank);
 
-/* The same for a symbol with no size. It ends at the next, or at @limit; inside another, at once.
+/*
+ * The same for a symbol with no size. It ends at the next, or at @limit; inside another, at once.
  */
 void symtab_add_label(struct symtab *table, uint64_t start, uint64_t limit, const char *name,
 		      size_t length, uint32_t rank);

@@ -25,7 +25,8 @@ static void run_each_form(struct session *session, const struct command *command
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	/* The input picks the rules and the place, so that each run is short and can be repeated.
+	/*
+	 * The input picks the rules and the place, so that each run is short and can be repeated.
 	 */
 	g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
 	const unsigned choice = g_bytes_hash(bytes);

@@ -116,7 +116,8 @@ static bool take_keys(struct browser *browser)
 
 	while (!browser->quitting && !terminal_ending_signal() &&
 	       g_get_monotonic_time() < deadline && terminal_take_key(&key)) {
-		/* Drawing settles what is in sight, and a key must find that however soon it comes.
+		/*
+		 * Drawing settles what is in sight, and a key must find that however soon it comes.
 		 */
 		if (taken && !prompt_is_open())
 			frame_compose(browser);

@@ -94,8 +94,10 @@ static void draw_losses(const struct browser *browser, struct pen pen)
 			const int column = axis_column(axis, width, event);
 
 			draw_sign(pen, column, ROLE_WARNING, "×");
-			/* Where they are few, finding the column's end would cost more than it
-			 * saves. */
+			/*
+			 * Where they are few, finding the column's end would cost more than it
+			 * saves.
+			 */
 			if (losses->len > (guint)width * 16)
 				drawn_to = axis_event(axis, width, column);
 		}

@@ -153,7 +153,8 @@ static struct gap find_gap(const struct ownership *ownership)
 	return gap;
 }
 
-/* An address is often pasted without its process. The most sampled owner is likely the one meant.
+/*
+ * An address is often pasted without its process. The most sampled owner is likely the one meant.
  */
 static map_id find_elsewhere(const struct model *model, uint64_t address)
 {

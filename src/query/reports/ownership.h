@@ -92,7 +92,9 @@ enum ownership_line {
 	OWNERSHIP_LINES,
 };
 
-/* Appends that line for people, or nothing; only LINE_INLINED and LINE_CAVEAT are several lines,
- * and escaped. Gives the event that it speaks of, or 0. */
+/*
+ * Appends that line for people, or nothing; only LINE_INLINED and LINE_CAVEAT are several lines,
+ * and escaped. Gives the event that it speaks of, or 0.
+ */
 event_id ownership_describe(const struct ownership *ownership, enum ownership_line line,
 			    GString *out);
