@@ -3,8 +3,10 @@ dist_doc_DATA = \
 	doc/browser.md \
 	doc/browser.png \
 	doc/findings.md \
+	doc/formats.md \
 	doc/guide.md \
 	doc/live.md \
+	doc/model.md \
 	doc/performance.md \
 	doc/reference.md \
 	doc/symbols.md

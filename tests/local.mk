@@ -21,7 +21,7 @@ tests_unit_damage_SOURCES = tests/unit/damage.c $(BUILDER)
 tests_unit_order_SOURCES = tests/unit/order.c $(BUILDER)
 SCRIPT_TESTS += tests/formats/recorded.py tests/formats/constructed.py tests/formats/damage.py \
 	tests/formats/browser.py
-EXTRA_DIST += tests/lib/reading.py tests/programs/churn.c doc/formats.md
+EXTRA_DIST += tests/lib/reading.py tests/programs/churn.c
 
 # Built by tests/fuzz/run, with clang.
 EXTRA_PROGRAMS = tests/fuzz/reader tests/fuzz/commands
@@ -46,7 +46,6 @@ SCRIPT_TESTS += \
 	tests/commands/typing_in.py
 EXTRA_DIST += tests/lib/family.py tests/programs/lives.c
 SCRIPT_TESTS += tests/model/kernel.py tests/model/perf.py tests/model/stories.py
-EXTRA_DIST += doc/model.md
 
 # Symbols.
 SCRIPT_TESTS += \
@@ -56,7 +55,6 @@ SCRIPT_TESTS += \
 	tests/symbols/sources.py \
 	tests/symbols/wrong_names.py
 EXTRA_DIST += \
-	doc/symbols.md \
 	tests/lib/naming.py \
 	tests/programs/burn.h \
 	tests/programs/freestanding.c \
