@@ -69,6 +69,7 @@ G_GNUC_UNUSED static const char *const argp_words[] = {
 	N_("Give this help list"),
 	N_("Give a short usage message"),
 	N_("Print program version"),
+	/* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
 	N_("Mandatory or optional arguments to long options are also mandatory or optional for any "
 	   "corresponding short options."),
 	N_("Try `%s --help' or `%s --usage' for more information.\n"),
