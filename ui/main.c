@@ -72,6 +72,9 @@ static enum exit_status browse(struct session *session, struct watch *watch,
 
 	g_ptr_array_extend(commands, options->script.lines, NULL, NULL);
 	g_ptr_array_add(commands, NULL);
+	/* A hang-up comes more than once, and must not cut short the ending of a capture. */
+	if (watch)
+		(void)signal(SIGHUP, SIG_IGN);
 	if (browser_run(session, watch ? watch_capture(watch) : NULL,
 			(const char *const *)commands->pdata, signal_number, &error))
 		return EXIT_ANSWERED;

@@ -1,6 +1,8 @@
 """The browser on events that are still arriving."""
 
+import contextlib
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -67,6 +69,19 @@ class Capture(BrowserCase):
         self.assertNotIn("oops", terminal.wait_for("status 3"))
         terminal.press("$")
         terminal.wait_for("red     text", r"\x1b]0;x\x07oops")
+
+    def test_a_repeated_hang_up_still_ends_the_command(self):
+        stubborn = "trap 'touch asked' TERM; echo $$ $PPID > new; mv new pids; while :; do sleep 0.1; done"
+        terminal = self.browse("--", "sh", "-c", stubborn)
+        terminal.wait_until(lambda screen: count(screen) and (self.dir / "pids").exists(), "the command")
+        command, mapview = map(int, (self.dir / "pids").read_text().split())
+        os.kill(mapview, signal.SIGHUP)
+        terminal.wait_until(lambda screen: (self.dir / "asked").exists() or terminal.has_ended(), "SIGTERM")
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(mapview, signal.SIGHUP)
+        terminal.wait_until(lambda screen: terminal.has_ended(), "the end")
+        with self.assertRaises(ProcessLookupError):
+            os.kill(command, signal.SIGKILL)
 
     def test_quitting_asks_first_and_ends_the_command(self):
         terminal = self.browse("--", "sh", "-c", "echo $$ > new; mv new pid; exec sleep 1000")
