@@ -114,7 +114,7 @@ static void draw_sample(struct model *model, struct rect area, event_id event)
 	g_autofree char *end = g_strdup_printf(" %" PRIx64, owner->end);
 	const int width = pen_room(&bar) - pen_width(end);
 
-	pointer.x = bar.x + MIN(width - 1, (int)(share * width));
+	pointer.x = bar.x + MIN(width - 1, (int)(CLAMP(share, 0, 1) * width));
 	draw_piece(model, pen_take(&bar, width), owner);
 	pen_text(&bar, theme(ROLE_FAINT), end);
 	if (pen_room(&pointer) > pen_width(address) + 2) {
