@@ -12,6 +12,8 @@ class Browser(BrowserCase):
                        lambda path: path.write_bytes(story().records[1] * 10_000)):
             recording = long_recording().write(self.dir / "perf.data")
             terminal = self.browse(recording, size=(160, 30))
+            # Until its findings are in, the browser may warn unasked, and the key would clear that.
+            terminal.wait_until(lambda screen: "finding" in screen.split("\n")[0], "the findings")
             change(recording)
             terminal.press("Right")
             terminal.wait_for("while it was open")
