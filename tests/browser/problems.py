@@ -1,4 +1,4 @@
-"""The keystrokes of doc/browser.md, under "Four problems", on real recordings."""
+"""The keystrokes of doc/guide.md, under "Four problems in the browser", on real recordings."""
 
 from browsing import BrowserCase
 from scenes import Scene
