@@ -19,11 +19,6 @@ enum {
 	KEY_BURST_US = 30000,
 };
 
-bool browser_knows_command(const char *line)
-{
-	return action_for_line(line);
-}
-
 void browser_say(struct browser *browser, enum role role, const char *format, ...)
 {
 	va_list arguments;

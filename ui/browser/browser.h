@@ -5,9 +5,6 @@
 
 struct capture;
 
-/* Whether @line starts with one of the commands that only the browser has, such as "chart". */
-bool browser_knows_command(const char *line);
-
 /*
  * Explores @session on the terminal until the user quits; keys come from /dev/tty, so standard
  * input may be the recording. The terminal is restored before it returns.
