@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "live/tracefs.h"
+#include "perfdata/tracing.h"
 
 #include <event-parse.h>
 #include <fcntl.h>
@@ -226,12 +227,8 @@ void tracefs_read_values(const struct tracefs_event *tracepoint, const struct re
 
 	sample_parse_extras(sample, &extras);
 	for (unsigned i = 0; i < CALL_VALUES; i++) {
-		struct tep_format_field *field = tracepoint->fields[i];
-		unsigned long long value = 0;
-
-		if (field &&
-		    (size_t)field->offset + (size_t)field->size <= cursor_left(&extras.raw))
-			tep_read_number_field(field, extras.raw.at, &value);
-		values[i] = value;
+		values[i] = 0;
+		if (tracepoint->fields[i])
+			tracing_read_field(tracepoint->fields[i], extras.raw, &values[i]);
 	}
 }

@@ -3,6 +3,7 @@
 #include <event-parse.h>
 
 #include "model/tracepoints.h"
+#include "perfdata/tracing.h"
 
 static const struct {
 	const char *name;
@@ -95,12 +96,9 @@ bool tracepoint_read(const struct tracepoint *tracepoint, const struct record *s
 	sample_parse_extras(sample, &extras);
 	for (int i = 0; i < CALL_FIELDS_MAX; i++) {
 		struct tep_format_field *field = tracepoint->fields[i];
-		unsigned long long value = 0;
+		uint64_t value = 0;
 
-		if (field &&
-		    (cursor_slice(extras.raw, (unsigned)field->offset, (unsigned)field->size)
-			     .overrun ||
-		     tep_read_number_field(field, extras.raw.at, &value)))
+		if (field && !tracing_read_field(field, extras.raw, &value))
 			return false;
 		/* A 32-bit kernel's errors are as negative as any. */
 		if (field && tracepoint->is_exit && field->size == 4 && value > UINT32_MAX - 4096)

@@ -93,3 +93,14 @@ bool tracing_parse(struct cursor cur, struct tep_handle *formats)
 		add_system(&cur, formats, cursor_string(&cur));
 	return !cur.overrun;
 }
+
+bool tracing_read_field(struct tep_format_field *field, struct cursor raw, uint64_t *out)
+{
+	unsigned long long value = 0;
+	const bool is_read =
+		!cursor_slice(raw, (unsigned)field->offset, (unsigned)field->size).overrun &&
+		!tep_read_number_field(field, raw.at, &value);
+
+	*out = value;
+	return is_read;
+}

@@ -4,6 +4,7 @@
 
 #include "base/i18n.h"
 #include "base/text.h"
+#include "perfdata/tracing.h"
 #include "query/describe.h"
 #include "query/effect.h"
 
@@ -51,14 +52,13 @@ static void append_sample(GString *out, struct model *model, struct symbols *sym
 
 static void append_field(GString *out, struct tep_format_field *field, struct cursor raw)
 {
-	unsigned long long value;
+	uint64_t value;
 
 	if (g_str_has_prefix(field->name, "__") || (field->flags & TEP_FIELD_IS_ARRAY) ||
-	    cursor_slice(raw, (unsigned)field->offset, (unsigned)field->size).overrun ||
-	    tep_read_number_field(field, raw.at, &value))
+	    !tracing_read_field(field, raw, &value))
 		return;
 
-	const bool is_error = !strcmp(field->name, "ret") && (long long)value < 0;
+	const bool is_error = !strcmp(field->name, "ret") && (int64_t)value < 0;
 
 	g_string_append_c(out, ' ');
 	g_string_append(out, field->name);
