@@ -72,6 +72,7 @@ libmapview_a_SOURCES += \
 	src/model/history.c src/model/history.h \
 	src/model/maptree.c src/model/maptree.h \
 	src/model/model.c src/model/model.h \
+	src/model/nodes.c src/model/nodes.h \
 	src/model/past.c src/model/past.h \
 	src/model/replay.c \
 	src/model/rules.c src/model/rules.h \

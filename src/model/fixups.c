@@ -135,3 +135,24 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 		return FIXUP_REUSE;
 	return fills_gap_in_loader(model, map, old) ? FIXUP_REUSE : FIXUP_REPLACEMENT;
 }
+
+__attribute__((flatten)) void fixups_settle(struct model *model)
+{
+	for (uint32_t i = 0; i < model->overlaps.count; i++) {
+		const struct overlap *overlap = table_at(&model->overlaps, struct overlap, i);
+		struct map *map = map_at(model, overlap->cause);
+		struct event_class *class = class_at(model, map->event);
+		const enum fixup_kind kind =
+			fixups_classify(model, overlap->group, map, &overlap->victim);
+
+		model->totals.fixups[kind]++;
+		if (kind <= map->fixup)
+			continue;
+		map->fixup = kind;
+		map->victim = overlap->victim.map;
+		map->kept_before = overlap->victim.start < map->start;
+		map->kept_after = overlap->victim.end > map->end;
+		class->fixup = MAX(class->fixup, kind);
+	}
+	model->overlaps.count = 0;
+}

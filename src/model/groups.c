@@ -35,7 +35,7 @@ static bool is_checkpoint_due(const struct space *space)
 
 	if (changes < CHECKPOINT_MIN_CHANGES)
 		return false;
-	return changes * CHECKPOINT_BYTES_PER_CHANGE >= space->head.copied ||
+	return changes * CHECKPOINT_BYTES_PER_CHANGE >= space->head.copied * sizeof(struct node) ||
 	       (changes >= CHECKPOINT_MAX_CHANGES && space->head.now.count < LARGE_GROUP_MAPS);
 }
 
@@ -57,7 +57,7 @@ group_id groups_new(struct model *model, enum group_origin origin, group_id sour
 				       .inherited = space->birth.snapshot.count };
 	space->peak_size = space->birth.snapshot.size;
 	space->peak_event = now;
-	maptree_start(&space->head, model->pool, space->birth.snapshot);
+	maptree_start(&space->head, space->birth.snapshot);
 	return ++model->totals.groups;
 }
 
@@ -92,38 +92,12 @@ void groups_revive(struct model *model, group_id group)
 						    space->checkpoints->len - 1)
 				   : &space->birth;
 
-	maptree_start(&space->head, model->pool, from->snapshot);
+	maptree_start(&space->head, from->snapshot);
 	for (map_id map = change_after(model, group, from->last); map;
 	     map = map_at(model, map)->next)
 		apply_change(model, &space->head, map);
 	space->released = false;
 	space->revived = true;
-}
-
-static void note_fixups(struct model *model, group_id group, struct map *map)
-{
-	struct event_class *class = class_at(model, map->event);
-	const struct piece *chosen = NULL;
-	enum fixup_kind worst = FIXUP_NONE;
-
-	for (uint32_t i = 0; i < model->victims.count; i++) {
-		const struct piece *victim = &model->victims.pieces[i];
-		const enum fixup_kind kind = fixups_classify(model, group, map, victim);
-
-		model->totals.fixups[kind]++;
-		if (kind > worst) {
-			worst = kind;
-			chosen = victim;
-		}
-	}
-	if (!chosen)
-		return;
-	map->victim = chosen->map;
-	map->fixup = worst;
-	map->kept_before = chosen->start < map->start;
-	map->kept_after = chosen->end > map->end;
-	map->victims = MIN(model->victims.count, MAP_VICTIMS_MAX);
-	class->fixup = MAX(class->fixup, worst);
 }
 
 static map_id add_map(struct model *model, struct group *group, const struct map *wanted)
@@ -162,7 +136,8 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 
 	space->changes_since_checkpoint++;
 	apply_change(model, &space->head, id);
-	note_fixups(model, group, map_at(model, id));
+	fixups_note(model, group, id);
+	model->most_maps = MAX(model->most_maps, space->head.now.count);
 	if (space->head.now.size > space->peak_size) {
 		space->peak_size = space->head.now.size;
 		space->peak_event = model->totals.events;
@@ -175,7 +150,7 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 bool groups_punch(struct model *model, group_id group, uint64_t start, uint64_t end,
 		  enum map_cause cause)
 {
-	snapshot_range(groups_now(model, group), start, end, model->scratch);
+	snapshot_range(model->pool, groups_now(model, group), start, end, model->scratch);
 	if (!model->scratch->len)
 		return false;
 	groups_place(model, group,
@@ -188,7 +163,8 @@ void groups_fill_gaps(struct model *model, group_id group, const struct map *wan
 	const struct piece beyond = { wanted->end, wanted->end, 0 };
 	struct map gap = *wanted;
 
-	snapshot_range(groups_now(model, group), wanted->start, wanted->end, model->scratch);
+	snapshot_range(model->pool, groups_now(model, group), wanted->start, wanted->end,
+		       model->scratch);
 	g_array_append_val(model->scratch, beyond);
 	for (unsigned i = 0; i < model->scratch->len; i++) {
 		const struct piece *taken = &g_array_index(model->scratch, struct piece, i);

@@ -1,41 +1,14 @@
 #include "config.h"
 
-#include "base/table.h"
 #include "model/maptree.h"
 
 enum {
-	WIDTH = 32,
 	/* A level is added only when a full root splits, so this is out of reach. */
 	DEPTH_MAX = 24,
-	FIRST_SLAB = 64 << 10,
-	LARGEST_SLAB = 8 << 20,
+	CACHE_LINE = 64,
 };
 
-/*
- * `end` is the key: a piece's end, or the last end below a child. Unused slots have the highest
- * key, so that a search need not heed the count. Nodes are never empty.
- */
-struct node {
-	uint64_t stamp;
-	uint32_t count;
-	bool is_leaf;
-	uint64_t end[WIDTH];
-	union {
-		struct node *child[WIDTH];
-		struct {
-			uint64_t start[WIDTH];
-			map_id map[WIDTH];
-		};
-	};
-};
-
-struct node_pool {
-	GArray *slabs;      /* of struct table */
-	struct node *spare; /* linked through child[0] */
-	uint64_t last_stamp;
-};
-
-/* From the root to a leaf, all changeable: each node, and the slot taken in it. */
+/* From the root to a leaf, all owned: each node, and the slot taken in it. */
 struct path {
 	struct node *nodes[DEPTH_MAX];
 	unsigned slots[DEPTH_MAX];
@@ -43,92 +16,35 @@ struct path {
 	bool is_rightmost;
 };
 
-struct node_pool *node_pool_new(void)
+static void set_root(struct maptree *tree, struct link root)
 {
-	struct node_pool *pool = g_new0(struct node_pool, 1);
-
-	pool->slabs = g_array_new(FALSE, TRUE, sizeof(struct table));
-	g_array_set_clear_func(pool->slabs, (GDestroyNotify)table_clear);
-	return pool;
+	tree->now.root = root.to;
+	tree->now.root_kind = root.kind;
 }
 
-void node_pool_free(struct node_pool *pool)
+static inline struct link owned(struct node *node)
 {
-	g_array_unref(pool->slabs);
-	g_free(pool);
+	return (struct link){ node, LINK_OWNED };
 }
 
-static struct node *take_node(struct node_pool *pool)
+void maptree_start(struct maptree *tree, struct snapshot from)
 {
-	struct node *node = pool->spare;
-	GArray *slabs = pool->slabs;
-
-	if (node) {
-		pool->spare = node->child[0];
-		return node;
-	}
-
-	struct table *slab =
-		slabs->len ? &g_array_index(slabs, struct table, slabs->len - 1) : NULL;
-
-	/* A slab never grows, since that would move its nodes. */
-	if (!slab || (slab->count + 1) * sizeof *node > slab->capacity) {
-		const size_t size = slab ? MIN(2 * slab->capacity, LARGEST_SLAB) : FIRST_SLAB;
-
-		g_array_set_size(slabs, slabs->len + 1);
-		slab = &g_array_index(slabs, struct table, slabs->len - 1);
-		table_reserve(slab, size);
-	}
-	return table_add(slab, struct node);
-}
-
-static void give_back(struct node_pool *pool, struct node *node)
-{
-	node->child[0] = pool->spare;
-	pool->spare = node;
-}
-
-static inline void cut_to(struct node *node, unsigned count)
-{
-	while (node->count > count)
-		node->end[--node->count] = UINT64_MAX;
-}
-
-static struct node *new_node(const struct maptree *tree, struct node_pool *pool, bool is_leaf)
-{
-	struct node *node = take_node(pool);
-
-	node->stamp = tree->stamp;
-	node->is_leaf = is_leaf;
-	node->count = WIDTH;
-	cut_to(node, 0);
-	return node;
-}
-
-void maptree_start(struct maptree *tree, struct node_pool *pool, struct snapshot from)
-{
-	*tree = (struct maptree){ .now = from, .stamp = ++pool->last_stamp };
+	*tree = (struct maptree){ .now = from };
 }
 
 struct snapshot maptree_freeze(struct maptree *tree, struct node_pool *pool)
 {
-	maptree_start(tree, pool, tree->now);
+	if (tree->now.root_kind == LINK_OWNED)
+		set_root(tree, node_freeze(pool, tree->now.root));
+	tree->copied = 0;
 	return tree->now;
-}
-
-static void release_node(struct node *node, uint64_t stamp, struct node_pool *pool)
-{
-	if (!node || node->stamp != stamp)
-		return;
-	for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
-		release_node(node->child[i], stamp, pool);
-	give_back(pool, node);
 }
 
 void maptree_release(struct maptree *tree, struct node_pool *pool)
 {
-	release_node(tree->now.root, tree->stamp, pool);
-	tree->now.root = NULL;
+	if (tree->now.root_kind == LINK_OWNED)
+		node_release(pool, tree->now.root);
+	set_root(tree, (struct link){ 0 });
 }
 
 /*
@@ -143,7 +59,7 @@ static inline unsigned first_above(const struct node *node, uint64_t address)
 	unsigned first = 0;
 
 #pragma GCC unroll 8
-	for (unsigned slot = BLOCK - 1; slot < WIDTH - 1; slot += BLOCK)
+	for (unsigned slot = BLOCK - 1; slot < NODE_WIDTH - 1; slot += BLOCK)
 		first += BLOCK * (node->end[slot] <= address);
 
 	unsigned found = first;
@@ -159,23 +75,23 @@ static inline struct piece piece_at(const struct node *leaf, unsigned slot)
 	return (struct piece){ leaf->start[slot], leaf->end[slot], leaf->map[slot] };
 }
 
+static struct link take_over(struct maptree *tree, struct node_pool *pool, struct link frozen)
+{
+	tree->copied++;
+	return owned(frozen.to ? node_copy(pool, frozen) : node_new(pool, true));
+}
+
 static void descend(struct maptree *tree, struct node_pool *pool, uint64_t address,
 		    struct path *path)
 {
-	struct node **link = &tree->now.root;
+	if (G_UNLIKELY(tree->now.root_kind != LINK_OWNED))
+		set_root(tree, take_over(tree, pool, snapshot_root(&tree->now)));
 
-	if (!*link)
-		*link = new_node(tree, pool, true);
+	struct node *node = tree->now.root;
+
 	path->is_rightmost = true;
 	for (int level = 0;; level++) {
-		if (G_UNLIKELY((*link)->stamp != tree->stamp)) {
-			*link = memcpy(take_node(pool), *link, sizeof(struct node));
-			(*link)->stamp = tree->stamp;
-			tree->copied += sizeof(struct node);
-		}
-
-		struct node *node = *link;
-		const unsigned slot = first_above(node, address);
+		unsigned slot = first_above(node, address);
 
 		path->nodes[level] = node;
 		if (node->is_leaf) {
@@ -183,33 +99,12 @@ static void descend(struct maptree *tree, struct node_pool *pool, uint64_t addre
 			path->leaf = level;
 			return;
 		}
-		path->slots[level] = MIN(slot, node->count - 1);
 		path->is_rightmost &= slot >= node->count - 1;
-		link = &node->child[path->slots[level]];
+		path->slots[level] = slot = MIN(slot, node->count - 1);
+		if (G_UNLIKELY(node->child_kind[slot] != LINK_OWNED))
+			node_set_child(node, slot, take_over(tree, pool, node_child(node, slot)));
+		node = node->child[slot];
 	}
-}
-
-static inline void move_slots(struct node *to, unsigned at, const struct node *from, unsigned first,
-			      unsigned count)
-{
-	memmove(to->end + at, from->end + first, count * sizeof *to->end);
-	if (from->is_leaf) {
-		memmove(to->start + at, from->start + first, count * sizeof *to->start);
-		memmove(to->map + at, from->map + first, count * sizeof *to->map);
-	} else {
-		memmove(to->child + at, from->child + first, count * sizeof(struct node *));
-	}
-}
-
-/* Turns the @removed slots at @at into @added ones, for the caller to fill. */
-static inline void resize_gap(struct node *node, unsigned at, unsigned removed, unsigned added)
-{
-	if (removed != added && at + removed < node->count)
-		move_slots(node, at + added, node, at + removed, node->count - at - removed);
-	if (added < removed)
-		cut_to(node, node->count - (removed - added));
-	else
-		node->count += added - removed;
 }
 
 static inline uint64_t last_end(const struct node *node)
@@ -226,18 +121,16 @@ static void repair(struct maptree *tree, struct node_pool *pool, const struct pa
 		const unsigned slot = path->slots[level - 1];
 
 		if (!node->count) {
-			resize_gap(parent, slot, 1, 0);
-			give_back(pool, node);
+			node_resize_gap(parent, slot, 1, 0);
+			node_release(pool, node);
 		} else if (parent->end[slot] != last_end(node)) {
 			parent->end[slot] = last_end(node);
 		} else {
 			return;
 		}
 	}
-	if (!tree->now.root->count) {
-		give_back(pool, tree->now.root);
-		tree->now.root = NULL;
-	}
+	if (!path->nodes[0]->count)
+		maptree_release(tree, pool);
 }
 
 /* Maps come in runs of rising or falling addresses, which would leave even halves half empty. */
@@ -256,32 +149,32 @@ static void split(struct maptree *tree, struct node_pool *pool, const struct pat
 {
 	int level = path->leaf;
 
-	while (level > 0 && path->nodes[level - 1]->count == WIDTH)
+	while (level > 0 && path->nodes[level - 1]->count == NODE_WIDTH)
 		level--;
 
 	struct node *node = path->nodes[level];
-	struct node *right = new_node(tree, pool, node->is_leaf);
-	struct node *parent = level ? path->nodes[level - 1] : new_node(tree, pool, false);
+	struct node *right = node_new(pool, node->is_leaf);
+	struct node *parent = level ? path->nodes[level - 1] : node_new(pool, false);
 	const unsigned slot = level ? path->slots[level - 1] : 0;
 	const unsigned kept = split_point(node, path->slots[level]);
 
 	right->count = node->count - kept;
-	move_slots(right, 0, node, kept, right->count);
-	cut_to(node, kept);
+	node_move_slots(right, 0, node, kept, right->count);
+	node_cut_to(node, kept);
 
-	resize_gap(parent, slot, level ? 1 : 0, 2);
-	parent->child[slot] = node;
+	node_resize_gap(parent, slot, level ? 1 : 0, 2);
+	node_set_child(parent, slot, owned(node));
 	parent->end[slot] = last_end(node);
-	parent->child[slot + 1] = right;
+	node_set_child(parent, slot + 1, owned(right));
 	parent->end[slot + 1] = last_end(right);
 	if (!level)
-		tree->now.root = parent;
+		set_root(tree, owned(parent));
 }
 
 static inline void add_victim(struct piece_list *victims, struct piece piece)
 {
 	if (G_UNLIKELY(victims->count == victims->capacity)) {
-		victims->capacity = MAX(WIDTH, 2 * victims->capacity);
+		victims->capacity = MAX(NODE_WIDTH, 2 * victims->capacity);
 		victims->pieces = g_renew(struct piece, victims->pieces, victims->capacity);
 	}
 	victims->pieces[victims->count++] = piece;
@@ -306,9 +199,9 @@ static unsigned clear_range(struct maptree *tree, struct node_pool *pool, uint64
 			add_victim(victims, piece_at(leaf, past++));
 
 		if (past == leaf->count && !path->is_rightmost && last_end(leaf) < end) {
-			cut_to(leaf, first);
+			node_cut_to(leaf, first);
 			repair(tree, pool, path);
-		} else if (leaf->count - (past - first) + 3 > WIDTH) {
+		} else if (leaf->count - (past - first) + 3 > NODE_WIDTH) {
 			victims->count = earlier;
 			split(tree, pool, path);
 		} else {
@@ -341,7 +234,7 @@ __attribute__((flatten)) void maptree_place(struct maptree *tree, struct node_po
 	struct node *leaf = path.nodes[path.leaf];
 	const unsigned slot = path.slots[path.leaf];
 
-	resize_gap(leaf, slot, removed, count);
+	node_resize_gap(leaf, slot, removed, count);
 	for (unsigned i = 0; i < count; i++) {
 		leaf->start[slot + i] = added[i].start;
 		leaf->end[slot + i] = added[i].end;
@@ -354,9 +247,11 @@ __attribute__((flatten)) void maptree_place(struct maptree *tree, struct node_po
 	repair(tree, pool, &path);
 }
 
-struct piece snapshot_find(const struct snapshot *snapshot, uint64_t address)
+struct piece snapshot_find(struct node_pool *pool, const struct snapshot *snapshot,
+			   uint64_t address)
 {
-	for (const struct node *node = snapshot->root; node;) {
+	for (struct link link = snapshot_root(snapshot); link.to;) {
+		const struct node *node = node_read(pool, link);
 		const unsigned slot = first_above(node, address);
 
 		if (slot == node->count)
@@ -364,18 +259,22 @@ struct piece snapshot_find(const struct snapshot *snapshot, uint64_t address)
 		if (node->is_leaf)
 			return node->start[slot] <= address ? piece_at(node, slot)
 							    : (struct piece){ 0 };
-		node = node->child[slot];
+		link = node_child(node, slot);
 	}
 	return (struct piece){ 0 };
 }
 
 /* False once a piece starts at or past @end. */
-static bool collect_range(const struct node *node, uint64_t start, uint64_t end, GArray *out)
+static bool collect_range(struct node_pool *pool, struct link link, uint64_t start, uint64_t end,
+			  GArray *out)
 {
+	const struct node *node = node_read(pool, link);
+
 	for (unsigned slot = first_above(node, start); slot < node->count; slot++) {
 		if (!node->is_leaf) {
-			if (!collect_range(node->child[slot], start, end, out))
+			if (!collect_range(pool, node_child(node, slot), start, end, out))
 				return false;
+			node = node_read(pool, link);
 			continue;
 		}
 		if (node->start[slot] >= end)
@@ -388,17 +287,18 @@ static bool collect_range(const struct node *node, uint64_t start, uint64_t end,
 	return true;
 }
 
-void snapshot_overlapping(const struct snapshot *snapshot, uint64_t start, uint64_t end,
-			  GArray *out)
+void snapshot_overlapping(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
+			  uint64_t end, GArray *out)
 {
 	g_array_set_size(out, 0);
 	if (snapshot->root)
-		collect_range(snapshot->root, start, end, out);
+		collect_range(pool, snapshot_root(snapshot), start, end, out);
 }
 
-void snapshot_range(const struct snapshot *snapshot, uint64_t start, uint64_t end, GArray *out)
+void snapshot_range(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
+		    uint64_t end, GArray *out)
 {
-	snapshot_overlapping(snapshot, start, start < end ? end : 0, out);
+	snapshot_overlapping(pool, snapshot, start, start < end ? end : 0, out);
 	if (!out->len)
 		return;
 
@@ -409,20 +309,56 @@ void snapshot_range(const struct snapshot *snapshot, uint64_t start, uint64_t en
 	last->end = MIN(last->end, end);
 }
 
-static struct piece *collect_all(const struct node *node, struct piece *out)
+static struct piece *collect_all(struct node_pool *pool, struct link link, struct piece *out)
 {
+	const struct node *node = node_read(pool, link);
+
 	for (unsigned slot = 0; slot < node->count; slot++) {
-		if (node->is_leaf)
+		if (node->is_leaf) {
 			*out++ = piece_at(node, slot);
-		else
-			out = collect_all(node->child[slot], out);
+		} else {
+			out = collect_all(pool, node_child(node, slot), out);
+			node = node_read(pool, link);
+		}
 	}
 	return out;
 }
 
-void snapshot_all(const struct snapshot *snapshot, GArray *out)
+void snapshot_all(struct node_pool *pool, const struct snapshot *snapshot, GArray *out)
 {
 	g_array_set_size(out, snapshot->count);
 	if (snapshot->root)
-		collect_all(snapshot->root, (struct piece *)out->data);
+		collect_all(pool, snapshot_root(snapshot), (struct piece *)out->data);
+}
+
+/* Where the way to the probe's address goes on; nowhere, after a leaf. */
+static struct link next_link(const struct probe *probe)
+{
+	if (probe->at.kind == LINK_PATCH)
+		return (struct link){ node_at_hand(probe->at.to), LINK_FROZEN };
+
+	const struct node *node = probe->at.to;
+
+	if (node->is_leaf)
+		return (struct link){ 0 };
+	return node_child(node, MIN(first_above(node, probe->address), node->count - 1));
+}
+
+void maptree_prefetch(struct probe *probes, unsigned count)
+{
+	while (count) {
+		unsigned left = 0;
+
+		for (unsigned i = 0; i < count; i++) {
+			const struct link next = next_link(&probes[i]);
+			const size_t size = next.kind == LINK_PATCH ? 1 : sizeof(struct node);
+
+			if (!next.to)
+				continue;
+			for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+				__builtin_prefetch((const char *)next.to + offset);
+			probes[left++] = (struct probe){ next, probes[i].address };
+		}
+		count = left;
+	}
 }

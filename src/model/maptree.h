@@ -1,8 +1,8 @@
 /*
  * The pieces of one address space, as a B+ tree that is copied on write.
  *
- * A tree changes in place only the nodes that bear its stamp. Freezing gives it a new stamp, so the
- * nodes that it had become a snapshot that anyone may share; that is all that a fork costs.
+ * A tree changes in place only the nodes that it owns. Freezing gives them up, so they become a
+ * snapshot that anyone may share; that is all that a fork costs.
  *
  *	snapshot -> [root]     [root'] <- the tree, after one change in B
  *	             /   \     /    \
@@ -10,21 +10,18 @@
  */
 #pragma once
 
-#include "model/model.h"
-
-struct node;
-struct node_pool;
+#include "model/nodes.h"
 
 struct snapshot {
-	struct node *root; /* NULL if empty */
-	uint64_t size;     /* of all pieces, in bytes */
+	void *root;    /* NULL if empty */
+	uint64_t size; /* of all pieces, in bytes */
 	uint32_t count;
+	enum link_kind root_kind;
 };
 
 struct maptree {
 	struct snapshot now;
-	uint64_t stamp;
-	uint64_t copied; /* bytes of nodes, since the last freeze */
+	uint32_t copied; /* nodes, since the last freeze */
 };
 
 /* A list that is filled again for every change, and so must cost less than a GArray. */
@@ -34,11 +31,19 @@ struct piece_list {
 	uint32_t capacity;
 };
 
-/* The pool owns all nodes of its trees. */
-struct node_pool *node_pool_new(void);
-void node_pool_free(struct node_pool *pool);
+/* An address that is about to be looked up or changed. */
+struct probe {
+	struct link at;
+	uint64_t address;
+};
 
-void maptree_start(struct maptree *tree, struct node_pool *pool, struct snapshot from);
+static inline struct link snapshot_root(const struct snapshot *snapshot)
+{
+	return (struct link){ snapshot->root, snapshot->root_kind };
+}
+
+/* @from is frozen. */
+void maptree_start(struct maptree *tree, struct snapshot from);
 struct snapshot maptree_freeze(struct maptree *tree, struct node_pool *pool);
 
 /* Gives back the nodes made since the last freeze. The tree must be started again to be used. */
@@ -52,14 +57,19 @@ void maptree_place(struct maptree *tree, struct node_pool *pool, uint64_t start,
 		   map_id map, struct piece_list *victims);
 
 /* The piece that holds @address; its map is 0 if there is none. */
-struct piece snapshot_find(const struct snapshot *snapshot, uint64_t address);
+struct piece snapshot_find(struct node_pool *pool, const struct snapshot *snapshot,
+			   uint64_t address);
 
 /* Sets @out, of struct piece, to the pieces that would be the victims of a map of this range. */
-void snapshot_overlapping(const struct snapshot *snapshot, uint64_t start, uint64_t end,
-			  GArray *out);
+void snapshot_overlapping(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
+			  uint64_t end, GArray *out);
 
 /* The same, cut to the range; nothing if it is empty. */
-void snapshot_range(const struct snapshot *snapshot, uint64_t start, uint64_t end, GArray *out);
+void snapshot_range(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
+		    uint64_t end, GArray *out);
 
 /* Sets @out to all pieces, those of no length too. */
-void snapshot_all(const struct snapshot *snapshot, GArray *out);
+void snapshot_all(struct node_pool *pool, const struct snapshot *snapshot, GArray *out);
+
+/* Brings the nodes on the probes' ways into the cache, waiting for all of a level at once. */
+void maptree_prefetch(struct probe *probes, unsigned count);

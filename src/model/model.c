@@ -55,6 +55,7 @@ void model_free(struct model *model)
 	table_clear(&model->life_links);
 	table_clear(&model->phase_links);
 	table_clear(&model->images);
+	table_clear(&model->overlaps);
 	g_string_chunk_free(model->strings);
 	g_hash_table_unref(model->task_by_tid);
 	g_hash_table_unref(model->file_set);

@@ -93,7 +93,7 @@ static void restart(struct model *model, struct view *view, group_id group,
 	}
 	forget_steps(view);
 	maptree_release(&view->tree, model->pool);
-	maptree_start(&view->tree, model->pool, from->snapshot);
+	maptree_start(&view->tree, from->snapshot);
 	view->group = group;
 	view->last = from->last;
 }
@@ -190,14 +190,14 @@ struct piece model_lookup(struct model *model, group_id group, event_id event, u
 {
 	const struct checkpoint state = reach_event(model, group, event);
 
-	return snapshot_find(&state.snapshot, address);
+	return snapshot_find(model->pool, &state.snapshot, address);
 }
 
 void model_pieces(struct model *model, group_id group, event_id event, GArray *out)
 {
 	const struct checkpoint state = reach_event(model, group, event);
 
-	snapshot_all(&state.snapshot, out);
+	snapshot_all(model->pool, &state.snapshot, out);
 }
 
 uint32_t model_piece_count(struct model *model, group_id group, event_id event)
@@ -221,7 +221,7 @@ void model_fixups(struct model *model, map_id id, GArray *out)
 	const group_id group = model_map_group(model, id);
 	const struct checkpoint before = reach(model, group, (struct moment){ map->event, id });
 
-	snapshot_overlapping(&before.snapshot, map->start, map->end, model->scratch);
+	snapshot_overlapping(model->pool, &before.snapshot, map->start, map->end, model->scratch);
 	for (unsigned i = 0; i < model->scratch->len; i++) {
 		const struct piece *victim = &g_array_index(model->scratch, struct piece, i);
 		const struct fixup fixup = { id, *victim,

@@ -3,12 +3,15 @@
 
 #include "model/exec_guess.h"
 #include "model/files.h"
+#include "model/fixups.h"
 #include "model/groups.h"
 #include "model/syscalls.h"
 #include "model/tasks.h"
 
 enum {
-	PREFETCH_EVENTS = 16,
+	BATCH_EVENTS = 32,
+	/* The tree of a smaller group stays in the cache by itself. */
+	PREFETCHED_GROUP_MAPS = 32768,
 	KNOWN_PIECES_MAX = 256,
 };
 
@@ -51,7 +54,8 @@ static inline enum event_kind replay_sample(struct model *model, const struct re
 
 	const group_id group =
 		groups_for_mode(model, record, record->mode, life_at(model, task)->group);
-	const map_id owner = snapshot_find(groups_now(model, group), record->sample.ip).map;
+	const map_id owner =
+		snapshot_find(model->pool, groups_now(model, group), record->sample.ip).map;
 
 	if (serves_replay)
 		facts_at(model, now)->map = owner;
@@ -81,7 +85,7 @@ static bool is_known(struct model *model, group_id group, const struct map *map)
 {
 	uint64_t covered = 0;
 
-	snapshot_range(groups_now(model, group), map->start, map->end, model->scratch);
+	snapshot_range(model->pool, groups_now(model, group), map->start, map->end, model->scratch);
 	/* Placing it merges so many pieces, where looking at them again and again would not. */
 	if (model->scratch->len > KNOWN_PIECES_MAX)
 		return false;
@@ -180,7 +184,8 @@ static enum event_kind replay_ksymbol(struct model *model, const struct record *
 {
 	const struct ksymbol_record *symbol = &record->ksymbol;
 	const group_id group = groups_for_machine(model, record, MODE_KERNEL);
-	const struct piece there = snapshot_find(groups_now(model, group), symbol->start);
+	const struct piece there =
+		snapshot_find(model->pool, groups_now(model, group), symbol->start);
 
 	if (symbol->unregister) {
 		if (there.map &&
@@ -272,22 +277,55 @@ static enum event_kind replay_sideband(struct model *model, const struct record 
 	}
 }
 
-static void replay_next(struct model *model)
+static void replay_next(struct model *model, const struct record *record)
 {
 	const event_id event = ++model->totals.events;
-	struct record record;
 	enum event_kind kind;
 
-	recording_prefetch(model->recording, event + PREFETCH_EVENTS);
-	recording_read(model->recording, event, &record);
-	if (record.type == PERF_RECORD_SAMPLE)
-		kind = replay_sample(model, &record);
-	else if (record_is_map(&record))
-		kind = replay_map(model, &record);
+	if (record->type == PERF_RECORD_SAMPLE)
+		kind = replay_sample(model, record);
+	else if (record_is_map(record))
+		kind = replay_map(model, record);
 	else
-		kind = replay_sideband(model, &record);
+		kind = replay_sideband(model, record);
 	class_at(model, event)->kind = kind;
 	model->totals.kinds[kind]++;
+}
+
+static void prefetch_trees(const struct model *model, const struct record *records, unsigned count)
+{
+	struct probe probes[BATCH_EVENTS];
+	unsigned used = 0;
+
+	for (const struct record *record = records; record < records + count; record++) {
+		const bool is_map = record_is_map(record);
+		const group_id group = life_at(model, tasks_recent(model, record->tid))->group;
+		const struct snapshot *now = &space_at(model, group)->head.now;
+
+		if (now->root && now->count >= PREFETCHED_GROUP_MAPS &&
+		    (is_map || record->type == PERF_RECORD_SAMPLE))
+			probes[used++] =
+				(struct probe){ snapshot_root(now),
+						is_map ? record->map.start : record->sample.ip };
+	}
+	maptree_prefetch(probes, used);
+}
+
+/* Each step is done for the whole batch, so that its waits for memory overlap. */
+static void replay_batch(struct model *model, unsigned count)
+{
+	const event_id first = model->totals.events + 1;
+	struct record records[BATCH_EVENTS];
+
+	for (unsigned i = 0; i < count; i++) {
+		recording_prefetch(model->recording, first + i + BATCH_EVENTS);
+		recording_read(model->recording, first + i, &records[i]);
+	}
+	if (model->most_maps >= PREFETCHED_GROUP_MAPS)
+		prefetch_trees(model, records, count);
+	for (unsigned i = 0; i < count; i++)
+		replay_next(model, &records[i]);
+	fixups_settle(model);
 }
 
 /* Samples from before a closing snapshot get the owner that it shows, for want of any other. */
@@ -304,7 +342,8 @@ static void charge_to_closing_maps(struct model *model)
 
 		const group_id group = groups_for_mode(model, &record, record.mode,
 						       model_event_phase(model, event)->group);
-		const map_id owner = snapshot_find(groups_now(model, group), record.sample.ip).map;
+		const map_id owner =
+			snapshot_find(model->pool, groups_now(model, group), record.sample.ip).map;
 
 		if (!owner || map_at(model, owner)->cause != MAP_CLOSING)
 			continue;
@@ -346,8 +385,8 @@ bool model_advance(struct model *model, event_id limit)
 
 	table_extend(&model->facts, sizeof(struct event_facts), count);
 	table_extend(&model->classes, sizeof(struct event_class), count);
-	for (event_id i = 0; i < count; i++)
-		replay_next(model);
+	for (event_id done = 0; done < count; done += BATCH_EVENTS)
+		replay_batch(model, MIN(BATCH_EVENTS, count - done));
 
 	if (complete && count == ready && model->closing_maps_to_charge) {
 		model->closing_maps_to_charge = false;

@@ -47,6 +47,13 @@ struct event_class {
 	uint8_t fixup : 4;
 };
 
+/* A fixup whose kind is still to be told. */
+struct overlap {
+	struct piece victim;
+	map_id cause;
+	group_id group;
+};
+
 struct model {
 	const struct recording *recording;
 	enum rules_id rules_id;
@@ -81,7 +88,9 @@ struct model {
 	GArray *losses;
 
 	struct node_pool *pool;
+	uint32_t most_maps; /* that any group has had */
 	struct piece_list victims;
+	struct table overlaps;
 	GArray *scratch; /* of struct piece */
 	struct past *past;
 	struct syscalls *syscalls;

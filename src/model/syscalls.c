@@ -141,7 +141,7 @@ static struct hidden *hidden_of(const struct model *model, group_id group)
 
 	if (!hidden) {
 		hidden = g_new0(struct hidden, 1);
-		maptree_start(&hidden->unforked, model->pool, (struct snapshot){ 0 });
+		maptree_start(&hidden->unforked, (struct snapshot){ 0 });
 		g_hash_table_insert(model->syscalls->hidden, GUINT_TO_POINTER(group), hidden);
 	}
 	return hidden;
@@ -292,7 +292,7 @@ static void finish_mremap(struct model *model, const struct pending *call, uint6
 	const struct range from = range_of(model, call->arguments[0], call->arguments[1]);
 	const struct range to = range_of(model, address, call->arguments[2]);
 	struct hidden *hidden = hidden_of(model, call->group);
-	const bool unforked = snapshot_find(&hidden->unforked.now, from.start).map;
+	const bool unforked = snapshot_find(model->pool, &hidden->unforked.now, from.start).map;
 
 	if (to.start == from.start && to.end <= from.end) {
 		unmap(model, call, (struct range){ to.end, from.end });
@@ -314,7 +314,7 @@ static void finish_madvise(struct model *model, const struct pending *call)
 
 	if (advice != RECORDED_MADV_DONTFORK && advice != RECORDED_MADV_DOFORK)
 		return;
-	snapshot_range(groups_now(model, call->group), range.start, range.end, pieces);
+	snapshot_range(model->pool, groups_now(model, call->group), range.start, range.end, pieces);
 	for (unsigned i = 0; i < pieces->len; i++) {
 		const struct piece *piece = &g_array_index(pieces, struct piece, i);
 
@@ -327,7 +327,7 @@ static void finish_madvise(struct model *model, const struct pending *call)
 static const char *path_at(struct model *model, group_id group, uint64_t address,
 			   struct piece *piece)
 {
-	*piece = snapshot_find(groups_now(model, group), address);
+	*piece = snapshot_find(model->pool, groups_now(model, group), address);
 	return file_at(model, map_at(model, piece->map)->file)->path;
 }
 
@@ -427,7 +427,8 @@ static void enter_call(struct model *model, task_id task, struct pending *call, 
 
 	if (!call->source)
 		call->source = g_array_new(FALSE, FALSE, sizeof(struct piece));
-	snapshot_range(groups_now(model, call->group), moved.start, moved.end, call->source);
+	snapshot_range(model->pool, groups_now(model, call->group), moved.start, moved.end,
+		       call->source);
 }
 
 static void inherit_hidden(struct model *model, task_id child)
@@ -440,7 +441,7 @@ static void inherit_hidden(struct model *model, task_id child)
 	if (!parent || clone->origin != GROUP_CLONED || clone->task != child)
 		return;
 	hidden_of(model, group)->brk = parent->brk;
-	snapshot_all(&parent->unforked.now, marks);
+	snapshot_all(model->pool, &parent->unforked.now, marks);
 	for (unsigned i = 0; i < marks->len; i++) {
 		const struct piece *mark = &g_array_index(marks, struct piece, i);
 

@@ -5,14 +5,20 @@
 
 task_id tasks_find_or_add(struct model *model, int32_t pid, int32_t tid);
 
+/* The latest life of @tid if a record has named it lately, or else 0. */
+static inline task_id tasks_recent(const struct model *model, int32_t tid)
+{
+	const size_t slot = (uint32_t)tid % G_N_ELEMENTS(model->recent_tasks);
+
+	return model->recent_tasks[slot].tid == tid ? model->recent_tasks[slot].task : 0;
+}
+
 /* The task that a record names, which is added if it is new; 0 if the record names none. */
 static inline task_id tasks_named(struct model *model, int32_t pid, int32_t tid)
 {
-	const size_t slot = (uint32_t)tid % G_N_ELEMENTS(model->recent_tasks);
-	const task_id recent = model->recent_tasks[slot].task;
+	const task_id recent = tasks_recent(model, tid);
 
-	if (G_LIKELY(recent && model->recent_tasks[slot].tid == tid &&
-		     life_at(model, recent)->task.pid == pid))
+	if (G_LIKELY(recent && life_at(model, recent)->task.pid == pid))
 		return recent;
 	return tasks_find_or_add(model, pid, tid);
 }

@@ -1,0 +1,224 @@
+#include "config.h"
+
+#include "base/hash.h"
+#include "base/table.h"
+#include "model/nodes.h"
+
+enum {
+	FIRST_SLAB = 64 << 10,
+	LARGEST_SLAB = 8 << 20,
+	/* A longer line of patches would save little, and be slow to read. */
+	LINE_PATCHES_MAX = 32,
+	PATCH_SLOTS_MAX = NODE_WIDTH / 4,
+	RESTORED_NODES = 1024,
+};
+
+struct slot {
+	uint64_t end;
+	uint64_t start;
+	map_id map;
+} __attribute__((packed));
+
+/* Its base, with the `removed` slots at `at` replaced. */
+struct patch {
+	void *base;
+	struct node *whole; /* NULL once another has followed it */
+	uint8_t number;     /* in its line; the base of the first is a node */
+	uint8_t at;
+	uint8_t removed;
+	uint8_t added;
+	struct slot slots[];
+};
+
+struct restored {
+	const struct patch *patch;
+	struct node node;
+};
+
+struct node_pool {
+	GArray *slabs;      /* of struct table, in words */
+	struct node *spare; /* linked through `origin` */
+	struct restored restored[RESTORED_NODES];
+};
+
+struct node_pool *node_pool_new(void)
+{
+	struct node_pool *pool = g_new0(struct node_pool, 1);
+
+	pool->slabs = g_array_new(FALSE, TRUE, sizeof(struct table));
+	g_array_set_clear_func(pool->slabs, (GDestroyNotify)table_clear);
+	return pool;
+}
+
+void node_pool_free(struct node_pool *pool)
+{
+	g_array_unref(pool->slabs);
+	g_free(pool);
+}
+
+static void *take_bytes(struct node_pool *pool, size_t size)
+{
+	const uint32_t words = (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+	GArray *slabs = pool->slabs;
+	struct table *slab =
+		slabs->len ? &g_array_index(slabs, struct table, slabs->len - 1) : NULL;
+
+	/* A slab never grows, since that would move its nodes. */
+	if (!slab || (slab->count + words) * sizeof(uint64_t) > slab->capacity) {
+		const size_t capacity = slab ? MIN(2 * slab->capacity, LARGEST_SLAB) : FIRST_SLAB;
+
+		g_array_set_size(slabs, slabs->len + 1);
+		slab = &g_array_index(slabs, struct table, slabs->len - 1);
+		table_reserve(slab, capacity);
+	}
+	return table_extend(slab, sizeof(uint64_t), words);
+}
+
+static struct node *take_node(struct node_pool *pool)
+{
+	struct node *node = pool->spare;
+
+	if (!node)
+		return take_bytes(pool, sizeof *node);
+	pool->spare = node->origin;
+	return node;
+}
+
+static void give_back(struct node_pool *pool, struct node *node)
+{
+	node->origin = pool->spare;
+	pool->spare = node;
+}
+
+struct node *node_new(struct node_pool *pool, bool is_leaf)
+{
+	struct node *node = take_node(pool);
+
+	node->origin = NULL;
+	node->is_leaf = is_leaf;
+	node->count = NODE_WIDTH;
+	node_cut_to(node, 0);
+	return node;
+}
+
+struct node *node_copy(struct node_pool *pool, struct link frozen)
+{
+	struct node *node = memcpy(take_node(pool), node_read(pool, frozen), sizeof *node);
+
+	node->origin = frozen.to;
+	node->origin_is_patch = frozen.kind == LINK_PATCH;
+	return node;
+}
+
+void node_release(struct node_pool *pool, struct node *node)
+{
+	for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
+		if (node->child_kind[i] == LINK_OWNED)
+			node_release(pool, node->child[i]);
+	give_back(pool, node);
+}
+
+static struct restored *place_of(struct node_pool *pool, const struct patch *patch)
+{
+	return &pool->restored[hash_mix(0, (uintptr_t)patch) % RESTORED_NODES];
+}
+
+static const struct node *find_whole(struct node_pool *pool, const struct patch *patch)
+{
+	if (patch->whole)
+		return patch->whole;
+
+	const struct restored *restored = place_of(pool, patch);
+
+	return restored->patch == patch ? &restored->node : NULL;
+}
+
+static void restore(struct node_pool *pool, const struct patch *patch, struct node *out)
+{
+	const struct node *base = patch->number == 1 ? patch->base : find_whole(pool, patch->base);
+
+	if (base)
+		memmove(out, base, sizeof *out);
+	else
+		restore(pool, patch->base, out);
+	node_resize_gap(out, patch->at, patch->removed, patch->added);
+	for (unsigned i = 0; i < patch->added; i++) {
+		out->end[patch->at + i] = patch->slots[i].end;
+		out->start[patch->at + i] = patch->slots[i].start;
+		out->map[patch->at + i] = patch->slots[i].map;
+	}
+}
+
+const struct node *node_of_patch(struct node_pool *pool, const struct patch *patch)
+{
+	const struct node *whole = find_whole(pool, patch);
+
+	if (whole)
+		return whole;
+
+	struct restored *restored = place_of(pool, patch);
+
+	restore(pool, patch, &restored->node);
+	restored->patch = patch;
+	return &restored->node;
+}
+
+struct node *node_at_hand(const struct patch *patch)
+{
+	return patch->whole;
+}
+
+static inline bool slots_equal(const struct node *a, unsigned i, const struct node *b, unsigned j)
+{
+	return a->start[i] == b->start[j] && a->end[i] == b->end[j] && a->map[i] == b->map[j];
+}
+
+/* The patch that makes @node of its origin; NULL if that would not pay. */
+static struct patch *patch_for(struct node_pool *pool, struct node *node)
+{
+	const struct patch *previous = node->origin_is_patch ? node->origin : NULL;
+
+	if (previous && previous->number == LINE_PATCHES_MAX)
+		return NULL;
+
+	const struct node *old = previous ? node_of_patch(pool, previous) : node->origin;
+	unsigned old_past = old->count;
+	unsigned past = node->count;
+	unsigned at = 0;
+
+	while (at < MIN(past, old_past) && slots_equal(node, at, old, at))
+		at++;
+	for (; at < MIN(past, old_past) && slots_equal(node, past - 1, old, old_past - 1); past--)
+		old_past--;
+	if (past - at > PATCH_SLOTS_MAX)
+		return NULL;
+
+	struct patch *patch =
+		take_bytes(pool, offsetof(struct patch, slots) + (past - at) * sizeof(struct slot));
+
+	patch->base = node->origin;
+	patch->whole = node;
+	patch->number = previous ? previous->number + 1 : 1;
+	patch->at = at;
+	patch->removed = old_past - at;
+	patch->added = past - at;
+	for (unsigned i = at; i < past; i++)
+		patch->slots[i - at] = (struct slot){ node->end[i], node->start[i], node->map[i] };
+	return patch;
+}
+
+struct link node_freeze(struct node_pool *pool, struct node *node)
+{
+	for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
+		if (node->child_kind[i] == LINK_OWNED)
+			node_set_child(node, i, node_freeze(pool, node->child[i]));
+	if (!node->origin)
+		return (struct link){ node, LINK_FROZEN };
+
+	struct patch *patch = patch_for(pool, node);
+	struct patch *previous = node->origin_is_patch ? node->origin : NULL;
+
+	if (previous && previous->whole)
+		give_back(pool, g_steal_pointer(&previous->whole));
+	return patch ? (struct link){ patch, LINK_PATCH } : (struct link){ node, LINK_FROZEN };
+}
