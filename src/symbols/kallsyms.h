@@ -1,10 +1,22 @@
-/* The kernel's list of its own symbols: /proc/kallsyms, or perf's copy of it. */
+/*
+ * The kernel's list of its own symbols: /proc/kallsyms, or perf's copy of it. The kernel takes tens
+ * of milliseconds to print it, so it is read once, by a thread of its own.
+ */
 #pragma once
 
 #include "symbols/symtab.h"
 
-/* The symbols of @module, or of the kernel itself if that is NULL. Empty if it cannot be read. */
-struct symtab *kallsyms_read(const char *path, const char *module);
+struct kallsyms;
+
+/* Starts reading. */
+struct kallsyms *kallsyms_open(const char *path);
+void kallsyms_free(struct kallsyms *kallsyms);
+
+/*
+ * Waits for the symbols of @module, or of the kernel itself if that is NULL. The table is empty if
+ * they cannot be read, and lasts as long as @kallsyms.
+ */
+struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module);
 
 /* Reads only as far as the kernel's symbol @name. 0 if it is absent, or addresses are hidden. */
 uint64_t kallsyms_address(const char *path, const char *name);

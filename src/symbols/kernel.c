@@ -159,7 +159,9 @@ void judge_kernel(const struct inquiry *inquiry, struct lender *out)
 
 	out->judgement.on_disk = is_running ? VERDICT_UNREADABLE : VERDICT_MISSING;
 	if (is_running && take_kallsyms(inquiry, out, RUNNING_KALLSYMS, id->size)) {
-		accept_running(inquiry, out, RUNNING_KALLSYMS, NULL);
+		/* The copy that perf record made is read in a fraction of the time. */
+		take_kallsyms(inquiry, out, cached, true);
+		accept_running(inquiry, out, out->kallsyms, NULL);
 	} else if (take_kallsyms(inquiry, out, cached, true)) {
 		lender_accept(inquiry, out, SOURCE_CACHE, cached, NULL);
 		lender_explain_match(inquiry, out, cached);

@@ -18,8 +18,8 @@ struct symbols *symbols_new(const struct symbols_options *options, const struct 
 	symbols->perf_maps = perf_maps_new(symbols->options, &symbols->scene);
 	symbols->strings = g_string_chunk_new(4096);
 	symbols->lenders = g_ptr_array_new_with_free_func(g_free);
-	symbols->kernel_tables =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)symtab_free);
+	symbols->kallsyms =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)kallsyms_free);
 	return symbols;
 }
 
@@ -38,7 +38,7 @@ void symbols_free(struct symbols *symbols)
 		return;
 	for (size_t i = 0; i < RULES_COUNT; i++)
 		ledger_clear(&symbols->ledgers[i]);
-	g_hash_table_unref(symbols->kernel_tables);
+	g_hash_table_unref(symbols->kallsyms);
 	g_ptr_array_unref(symbols->lenders);
 	g_string_chunk_free(symbols->strings);
 	perf_maps_free(symbols->perf_maps);
@@ -181,16 +181,28 @@ struct lender *symbols_lender(struct symbols *symbols, const struct model *model
 	return *slot_in(ledger->of_maps, map) = *of_file;
 }
 
-static struct symtab *kernel_table(struct symbols *symbols, const struct lender *lender)
+static struct kallsyms *kallsyms_of(const struct symbols *symbols, const struct lender *lender)
 {
-	g_autofree char *key = g_strjoin(" ", lender->kallsyms, lender->module, NULL);
-	struct symtab *table = g_hash_table_lookup(symbols->kernel_tables, key);
+	struct kallsyms *kallsyms = g_hash_table_lookup(symbols->kallsyms, lender->kallsyms);
 
-	if (!table) {
-		table = kallsyms_read(lender->kallsyms, lender->module);
-		g_hash_table_insert(symbols->kernel_tables, g_steal_pointer(&key), table);
+	if (!kallsyms) {
+		kallsyms = kallsyms_open(lender->kallsyms);
+		g_hash_table_insert(symbols->kallsyms, (char *)lender->kallsyms, kallsyms);
 	}
-	return table;
+	return kallsyms;
+}
+
+void symbols_expect_kernel(struct symbols *symbols, const struct model *model)
+{
+	const map_id first = model_group(model, model_kernel_group(model))->first_map;
+
+	if (file_of(model, first)->kind != FILE_KERNEL || !model_first_tally(model, first))
+		return;
+
+	const struct lender *lender = symbols_lender(symbols, model, first);
+
+	if (lender->kallsyms)
+		kallsyms_of(symbols, lender);
 }
 
 struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
@@ -198,7 +210,7 @@ struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
 	if (lender->table)
 		return lender->table;
 	if (lender->kallsyms)
-		lender->table = kernel_table(symbols, lender);
+		lender->table = kallsyms_table(kallsyms_of(symbols, lender), lender->module);
 	else if (lender->binary && lender->binary->is_elf)
 		lender->table = contents_table(&symbols->library, lender->binary, lender->path);
 	return lender->table;

@@ -21,7 +21,7 @@ struct symbols {
 	struct perf_maps *perf_maps;
 	GStringChunk *strings;
 	GPtrArray *lenders;
-	GHashTable *kernel_tables; /* by "KALLSYMS MODULE" */
+	GHashTable *kallsyms; /* by path */
 	struct ledger ledgers[RULES_COUNT];
 };
 

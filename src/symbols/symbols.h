@@ -111,6 +111,9 @@ struct perf_map_status symbols_perf_map(struct symbols *symbols, struct model *m
 
 /* Addresses to names. */
 
+/* If there are samples in the kernel, starts to read its symbols on another core. */
+void symbols_expect_kernel(struct symbols *symbols, const struct model *model);
+
 enum trust {
 	TRUST_NONE, /* there is no name */
 	TRUST_PROVED,

@@ -83,12 +83,23 @@ static int compare_symbols(const void *left, const void *right)
 	return strcmp(b->raw, a->raw);
 }
 
-static bool is_sorted(const struct symtab *table)
+/* The kernel lists its symbols by address, which leaves only the aliases to put in order. */
+static void sort_symbols(struct symtab *table)
 {
-	for (size_t i = 1; i < symtab_size(table); i++)
-		if (compare_symbols(symtab_at(table, i - 1), symtab_at(table, i)) > 0)
-			return false;
-	return true;
+	const size_t count = symtab_size(table);
+
+	for (size_t first = 0, past = 1; first < count; first = past++) {
+		struct symbol *alias = symtab_at(table, first);
+
+		while (past < count && symtab_at(table, past)->start == alias->start)
+			past++;
+		if (past < count && symtab_at(table, past)->start < alias->start) {
+			g_array_sort(table->symbols, compare_symbols);
+			return;
+		}
+		if (past - first > 1)
+			qsort(alias, past - first, sizeof *alias, compare_symbols);
+	}
 }
 
 static void end_labels(struct symtab *table)
@@ -113,8 +124,7 @@ static void end_labels(struct symtab *table)
 
 void symtab_seal(struct symtab *table)
 {
-	if (!is_sorted(table))
-		g_array_sort(table->symbols, compare_symbols);
+	sort_symbols(table);
 	end_labels(table);
 	for (uint32_t i = 0; i < symtab_size(table); i++) {
 		struct symbol *symbol = symtab_at(table, i);

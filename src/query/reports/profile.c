@@ -182,14 +182,28 @@ static bool count_samples(struct counter *counter, struct session *session, GErr
 	/* Under the old rules a split changes the file offset, and so the name, at an address. */
 	const bool may_remember = counter->kind != PROFILE_SYMBOLS ||
 				  rules_get(model_rules(model))->shift_after_piece;
+	g_autoptr(GArray) in_kernel = g_array_new(FALSE, FALSE, sizeof(event_id));
 
 	counter->memos = g_new0(struct memo, MEMO_SIZE);
+	if (counter->symbols)
+		symbols_expect_kernel(counter->symbols, model);
 	for (event_id event = 1; event <= count; event++) {
 		if (!progress_step(progress, N_("Counting samples"), event, count, error))
 			return false;
-		if (model_event_kind(model, event) == EVENT_SAMPLE &&
-		    (!filter || filter_passes(filter, model, event)))
+		if (model_event_kind(model, event) != EVENT_SAMPLE ||
+		    (filter && !filter_passes(filter, model, event)))
+			continue;
+		/* The kernel's symbols are on their way meanwhile. */
+		if (counter->symbols &&
+		    file_of(model, model_event_map(model, event))->kind == FILE_KERNEL)
+			g_array_append_val(in_kernel, event);
+		else
 			count_sample(counter, event, may_remember);
+	}
+	for (unsigned i = 0; i < in_kernel->len; i++) {
+		if (!progress_step(progress, N_("Counting samples"), i + 1, in_kernel->len, error))
+			return false;
+		count_sample(counter, g_array_index(in_kernel, event_id, i), may_remember);
 	}
 	return true;
 }
