@@ -5,6 +5,7 @@ libmapview_a_SOURCES = \
 	src/base/error.c src/base/error.h \
 	src/base/hash.h \
 	src/base/i18n.c src/base/i18n.h \
+	src/base/order.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/table.c src/base/table.h \
 	src/base/thread.c src/base/thread.h \

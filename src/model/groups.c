@@ -11,7 +11,7 @@
 enum {
 	CHECKPOINT_MIN_CHANGES = 256,
 	CHECKPOINT_MAX_CHANGES = 65536,
-	CHECKPOINT_BYTES_PER_CHANGE = 24,
+	CHECKPOINT_BYTES_PER_CHANGE = 8,
 	LARGE_GROUP_MAPS = 131072,
 };
 
@@ -189,16 +189,9 @@ static group_id find_guest(const struct model *model, int32_t pid, enum cpu_mode
 	return GPOINTER_TO_UINT(g_hash_table_lookup(model->guest_groups, &key));
 }
 
-group_id groups_for_mode(const struct model *model, const struct record *record, enum cpu_mode mode,
-			 group_id user_group)
+group_id groups_for_guest(const struct model *model, const struct record *record,
+			  enum cpu_mode mode)
 {
-	if (mode == MODE_USER)
-		return user_group;
-	if (mode == MODE_KERNEL)
-		return model->kernel_group;
-	if (mode == MODE_OTHER)
-		return 0;
-
 	const group_id own = find_guest(model, record->pid, mode);
 
 	/* perf kvm describes a guest whose process it does not know as process 0. */

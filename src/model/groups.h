@@ -36,9 +36,19 @@ bool groups_punch(struct model *model, group_id group, uint64_t start, uint64_t 
  */
 void groups_fill_gaps(struct model *model, group_id group, const struct map *wanted, map_id source);
 
+group_id groups_for_guest(const struct model *model, const struct record *record,
+			  enum cpu_mode mode);
+
 /* Where @record's addresses of @mode are looked up, if its task has @user_group. May be 0. */
-group_id groups_for_mode(const struct model *model, const struct record *record, enum cpu_mode mode,
-			 group_id user_group);
+static inline group_id groups_for_mode(const struct model *model, const struct record *record,
+				       enum cpu_mode mode, group_id user_group)
+{
+	if (mode == MODE_USER)
+		return user_group;
+	if (mode == MODE_KERNEL)
+		return model->kernel_group;
+	return mode == MODE_OTHER ? 0 : groups_for_guest(model, record, mode);
+}
 
 /* The group for a kernel or guest map, made on first need. */
 group_id groups_for_machine(struct model *model, const struct record *record, enum cpu_mode mode);

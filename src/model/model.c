@@ -216,7 +216,7 @@ uint64_t model_piece_offset(const struct model *model, const struct piece *piece
 
 const struct tally *model_tally(const struct model *model, uint32_t tally)
 {
-	return tally ? table_at(&model->tallies, struct tally, tally) : NULL;
+	return tally ? tally_at(model, tally) : NULL;
 }
 
 const struct tally *model_first_tally(const struct model *model, map_id map)

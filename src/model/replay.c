@@ -15,35 +15,52 @@ enum {
 	KNOWN_PIECES_MAX = 256,
 };
 
-static struct tally *tally_for(struct model *model, map_id owner, uint16_t attr)
+static uint32_t tally_for(struct model *model, map_id owner, uint16_t attr)
 {
 	struct map *map = map_at(model, owner);
-	struct tally *tally;
 
-	for (uint32_t id = map->tally; id; id = tally->next) {
-		tally = table_at(&model->tallies, struct tally, id);
-		if (tally->attr == attr)
-			return tally;
-	}
-	tally = table_add(&model->tallies, struct tally);
-	*tally = (struct tally){ .attr = attr, .next = map->tally };
-	map->tally = model->tallies.count - 1;
-	return tally;
+	for (uint32_t id = map->tally; id; id = tally_at(model, id)->next)
+		if (tally_at(model, id)->attr == attr)
+			return id;
+	*table_add(&model->tallies, struct tally) =
+		(struct tally){ .attr = attr, .next = map->tally };
+	return map->tally = model->tallies.count - 1;
 }
 
-static inline void charge(struct model *model, event_id event, const struct record *record,
-			  map_id owner)
+static inline void charge(const struct model *model, uint32_t tally, const struct record *record)
 {
-	struct tally *tally = tally_for(model, owner, record->attr->index);
+	tally_at(model, tally)->samples++;
+	tally_at(model, tally)->period += record->sample.period;
+}
 
-	facts_at(model, event)->map = owner;
-	tally->samples++;
-	tally->period += record->sample.period;
+/* Samples come back to the same few pages, whose owners are kept until their group changes. */
+static inline const struct hit *find_hit(struct model *model, group_id group,
+					 const struct record *record)
+{
+	const uint64_t ip = record->sample.ip;
+	const uint16_t attr = record->attr->index;
+	const map_id last_change = space_at(model, group)->group.last_map;
+	struct hit *hit = &model->recent_hits[((ip >> 12) * 7 + attr) % RECENT_HITS];
+
+	if (G_UNLIKELY(ip - hit->start >= hit->size || hit->group != group ||
+		       hit->last_change != last_change || hit->attr != attr)) {
+		const struct piece piece = snapshot_find(model->pool, groups_now(model, group), ip);
+
+		*hit = (struct hit){
+			.start = piece.start,
+			.size = piece.end - piece.start,
+			.group = group,
+			.last_change = last_change,
+			.attr = attr,
+			.owner = piece.map,
+			.tally = tally_for(model, piece.map, attr),
+		};
+	}
+	return hit;
 }
 
 static inline enum event_kind replay_sample(struct model *model, const struct record *record)
 {
-	const event_id now = model->totals.events;
 	const task_id task = tasks_named(model, record->pid, record->tid);
 	const bool serves_replay = record->attr->raw.type == PERF_TYPE_TRACEPOINT &&
 				   syscalls_uses_attr(model->syscalls, record->attr->index);
@@ -54,13 +71,18 @@ static inline enum event_kind replay_sample(struct model *model, const struct re
 
 	const group_id group =
 		groups_for_mode(model, record, record->mode, life_at(model, task)->group);
-	const map_id owner =
-		snapshot_find(model->pool, groups_now(model, group), record->sample.ip).map;
+	struct event_facts *facts = facts_at(model, model->totals.events);
 
-	if (serves_replay)
-		facts_at(model, now)->map = owner;
-	else
-		charge(model, now, record, owner);
+	if (serves_replay) {
+		facts->map =
+			snapshot_find(model->pool, groups_now(model, group), record->sample.ip).map;
+		return EVENT_SAMPLE;
+	}
+
+	const struct hit *hit = find_hit(model, group, record);
+
+	facts->map = hit->owner;
+	charge(model, hit->tally, record);
 	return EVENT_SAMPLE;
 }
 
@@ -314,13 +336,9 @@ static void prefetch_trees(const struct model *model, const struct record *recor
 /* Each step is done for the whole batch, so that its waits for memory overlap. */
 static void replay_batch(struct model *model, unsigned count)
 {
-	const event_id first = model->totals.events + 1;
 	struct record records[BATCH_EVENTS];
 
-	for (unsigned i = 0; i < count; i++) {
-		recording_prefetch(model->recording, first + i + BATCH_EVENTS);
-		recording_read(model->recording, first + i, &records[i]);
-	}
+	recording_read_many(model->recording, model->totals.events + 1, count, records);
 	if (model->most_maps >= PREFETCHED_GROUP_MAPS)
 		prefetch_trees(model, records, count);
 	for (unsigned i = 0; i < count; i++)
@@ -348,11 +366,12 @@ static void charge_to_closing_maps(struct model *model)
 		if (!owner || map_at(model, owner)->cause != MAP_CLOSING)
 			continue;
 
-		struct tally *unowned = tally_for(model, 0, record.attr->index);
+		struct tally *unowned = tally_at(model, tally_for(model, 0, record.attr->index));
 
 		unowned->samples--;
 		unowned->period -= record.sample.period;
-		charge(model, event, &record, owner);
+		facts_at(model, event)->map = owner;
+		charge(model, tally_for(model, owner, record.attr->index), &record);
 	}
 }
 

@@ -47,6 +47,21 @@ struct event_class {
 	uint8_t fixup : 4;
 };
 
+enum {
+	RECENT_HITS = 1024,
+};
+
+/* A piece that a sample fell in, and where that was counted. */
+struct hit {
+	uint64_t start;
+	uint64_t size;
+	group_id group;
+	map_id last_change; /* of the group, then */
+	map_id owner;
+	uint32_t tally;
+	uint16_t attr;
+};
+
 /* A fixup whose kind is still to be told. */
 struct overlap {
 	struct piece victim;
@@ -80,6 +95,7 @@ struct model {
 		int32_t tid;
 		task_id task;
 	} recent_tasks[256];
+	struct hit recent_hits[RECENT_HITS];
 	GHashTable *file_set;
 	const struct file_key *recent_files[256];
 	GHashTable *map_sources;  /* of moved maps */
@@ -124,6 +140,11 @@ static inline struct map *map_at(const struct model *model, map_id map)
 static inline struct file *file_at(const struct model *model, file_id file)
 {
 	return table_at(&model->files, struct file, file);
+}
+
+static inline struct tally *tally_at(const struct model *model, uint32_t tally)
+{
+	return table_at(&model->tallies, struct tally, tally);
 }
 
 static inline struct event_facts *facts_at(const struct model *model, event_id event)

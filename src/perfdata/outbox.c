@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/i18n.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "perfdata/bounds.h"
 #include "perfdata/outbox.h"
@@ -24,7 +25,8 @@ struct outbox {
 	struct delivery gathering;
 	GHashTable *attrs;
 	GArray *kept;
-	event_id event_count;
+	struct table *block; /* the latest */
+	event_id events_sent;
 	uint64_t clock;
 	unsigned warning_count;
 	bool first_time_only;
@@ -41,7 +43,7 @@ struct outbox {
 
 static void delivery_init(struct delivery *delivery)
 {
-	delivery->entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+	delivery->blocks = g_ptr_array_new();
 	delivery->clocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 	delivery->attrs = g_ptr_array_new();
 	delivery->notes = g_array_new(FALSE, FALSE, sizeof(struct note));
@@ -50,7 +52,7 @@ static void delivery_init(struct delivery *delivery)
 
 static void delivery_empty(struct delivery *delivery)
 {
-	g_array_set_size(delivery->entries, 0);
+	g_ptr_array_set_size(delivery->blocks, 0);
 	g_array_set_size(delivery->clocks, 0);
 	g_ptr_array_set_size(delivery->attrs, 0);
 	g_array_set_size(delivery->notes, 0);
@@ -59,7 +61,7 @@ static void delivery_empty(struct delivery *delivery)
 
 static void delivery_clear(struct delivery *delivery)
 {
-	g_array_unref(delivery->entries);
+	g_ptr_array_unref(delivery->blocks);
 	g_array_unref(delivery->clocks);
 	g_ptr_array_unref(delivery->attrs);
 	g_array_unref(delivery->notes);
@@ -117,33 +119,57 @@ static void note_first_time(struct outbox *outbox, const struct timed_entry *ent
 
 	for (unsigned i = 0; i < count && !state->first_timed; i++) {
 		state->first_time = entries[i].time;
-		state->first_timed = entries[i].time ? outbox->event_count + i + 1 : 0;
+		state->first_timed = entries[i].time ? state->events + i + 1 : 0;
 	}
 	if (state->first_timed && outbox->first_time_only)
 		outbox_stop(outbox);
 }
 
+static void free_block(void *block)
+{
+	table_clear(block);
+	g_free(block);
+}
+
+/* A block never moves, so the taker reads its entries where they are, while more are added. */
+static void start_block(struct outbox *outbox)
+{
+	outbox->block = outbox_keep(outbox, g_new0(struct table, 1), free_block);
+	table_reserve(outbox->block, EVENTS_PER_BLOCK * sizeof(struct entry));
+	g_ptr_array_add(outbox->gathering.blocks, outbox->block->entries);
+}
+
+/* Adds the entries up to the next clock, and gives their number. */
+static unsigned add_span(struct outbox *outbox, const struct timed_entry *entries, unsigned most)
+{
+	struct reading_state *state = outbox_state(outbox);
+	const unsigned count = MIN(most, EVENTS_PER_CLOCK - state->events % EVENTS_PER_CLOCK);
+	uint64_t clock = outbox->clock;
+
+	if (state->events % EVENTS_PER_BLOCK == 0)
+		start_block(outbox);
+	if (state->events % EVENTS_PER_CLOCK == 0)
+		g_array_append_val(outbox->gathering.clocks, outbox->clock);
+
+	struct entry *out = table_extend(outbox->block, sizeof *out, count);
+
+	for (unsigned i = 0; i < count; i++) {
+		clock = MAX(clock, entries[i].time);
+		out[i] = entries[i].entry;
+	}
+	outbox->clock = clock;
+	state->events += count;
+	return count;
+}
+
 void outbox_add_events(const struct timed_entry *entries, unsigned count, void *data)
 {
 	struct outbox *outbox = data;
-	struct delivery *delivery = &outbox->gathering;
-	const unsigned before = delivery->entries->len;
-	struct entry *out =
-		(struct entry *)g_array_set_size(delivery->entries, before + count)->data;
-	uint64_t clock = outbox->clock;
 
 	note_first_time(outbox, entries, count);
-	for (unsigned i = 0; i < count; i++) {
-		if ((outbox->event_count + i) % EVENTS_PER_CLOCK == 0) {
-			outbox->clock = clock;
-			g_array_append_val(delivery->clocks, outbox->clock);
-		}
-		clock = MAX(clock, entries[i].time);
-		out[before + i] = entries[i].entry;
-	}
-	outbox->clock = clock;
-	outbox->event_count += count;
-	if (delivery->entries->len >= EVENTS_PER_SEND)
+	for (unsigned done = 0; done < count;)
+		done += add_span(outbox, entries + done, count - done);
+	if (outbox_state(outbox)->events - outbox->events_sent >= EVENTS_PER_SEND)
 		outbox_send(outbox);
 }
 
@@ -203,7 +229,7 @@ void outbox_send(struct outbox *outbox)
 	struct delivery *to = &outbox->sent;
 
 	g_mutex_lock(&outbox->lock);
-	append_array(to->entries, from->entries);
+	g_ptr_array_extend(to->blocks, from->blocks, NULL, NULL);
 	append_array(to->clocks, from->clocks);
 	append_array(to->notes, from->notes);
 	g_ptr_array_extend(to->attrs, from->attrs, NULL, NULL);
@@ -213,6 +239,7 @@ void outbox_send(struct outbox *outbox)
 		eventfd_write(outbox->wakeup_fd, 1);
 	outbox->has_sent = true;
 	g_mutex_unlock(&outbox->lock);
+	outbox->events_sent = from->state.events;
 	delivery_empty(from);
 }
 

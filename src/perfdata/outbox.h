@@ -6,6 +6,7 @@
 
 enum {
 	EVENTS_PER_CLOCK = 32,
+	EVENTS_PER_BLOCK = 1 << 20,
 };
 
 /* A feature section, or a whole tool record, for info.h. */
@@ -20,6 +21,7 @@ struct note {
 struct reading_state {
 	struct recording_source source;
 	uint64_t type_counts[RECORD_ATTR];
+	event_id events; /* in order so far */
 	event_id first_timed;
 	uint64_t first_time;
 	bool complete;
@@ -27,10 +29,10 @@ struct reading_state {
 };
 
 struct delivery {
-	GArray *entries;     /* of struct entry */
-	GArray *clocks;      /* of uint64_t: the clock before every EVENTS_PER_CLOCK'th event */
-	GPtrArray *attrs;    /* the outbox keeps them */
-	GArray *notes;       /* of struct note */
+	GPtrArray *blocks; /* of EVENTS_PER_BLOCK entries each, which the outbox keeps and fills */
+	GArray *clocks;    /* of uint64_t: the clock before every EVENTS_PER_CLOCK'th event */
+	GPtrArray *attrs;  /* the outbox keeps them */
+	GArray *notes;     /* of struct note */
 	GPtrArray *warnings; /* likewise */
 	struct reading_state state;
 };

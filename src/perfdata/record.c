@@ -246,13 +246,12 @@ static inline void parse_sideband(struct cursor *cur, uint16_t misc, struct reco
 	}
 }
 
-/* Flattened, the cursor lives in registers. */
-__attribute__((flatten)) bool record_parse(const uint8_t *bytes, const struct attr *attr,
-					   struct record *out)
+static inline bool parse(const uint8_t *bytes, const struct attr *attr, bool swapped,
+			 struct record *out)
 {
-	struct cursor start = cursor_over(bytes, RECORD_HEADER_SIZE, attr->swapped);
+	struct cursor start = cursor_over(bytes, RECORD_HEADER_SIZE, swapped);
 	const struct record_header header = record_parse_header(&start);
-	struct cursor cur = cursor_over(bytes, header.size, attr->swapped);
+	struct cursor cur = cursor_over(bytes, header.size, swapped);
 
 	cursor_skip(&cur, RECORD_HEADER_SIZE);
 	out->type = header.type;
@@ -270,6 +269,14 @@ __attribute__((flatten)) bool record_parse(const uint8_t *bytes, const struct at
 	else
 		parse_sideband(&cur, header.misc, out);
 	return !cur.overrun;
+}
+
+/* Flattened, the cursor lives in registers, and no field has to ask for the byte order. */
+__attribute__((flatten)) bool record_parse(const uint8_t *bytes, const struct attr *attr,
+					   struct record *out)
+{
+	return G_UNLIKELY(attr->swapped) ? parse(bytes, attr, true, out)
+					 : parse(bytes, attr, false, out);
 }
 
 static void skip_counter_values(struct cursor *cur, uint64_t format)

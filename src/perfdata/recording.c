@@ -4,7 +4,6 @@
 #include <poll.h>
 
 #include "base/i18n.h"
-#include "base/table.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "perfdata/reader.h"
@@ -21,7 +20,7 @@ struct recording {
 	struct outbox *outbox;
 	GThread *thread;
 
-	struct table entries; /* of struct entry; event 1 comes first */
+	GPtrArray *blocks; /* of struct entry; event 1 comes first */
 	GArray *clocks;
 	GPtrArray *attrs;
 	GPtrArray *warnings;
@@ -50,6 +49,7 @@ static struct recording *start_reading(GPtrArray *inputs)
 				 : g_strdup(first->name);
 	recording->inputs = inputs;
 	recording->outbox = outbox_new(false);
+	recording->blocks = g_ptr_array_new();
 	recording->clocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 	recording->attrs = g_ptr_array_new();
 	recording->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -109,7 +109,7 @@ void recording_free(struct recording *recording)
 	g_thread_join(recording->thread);
 	outbox_free(recording->outbox);
 	g_ptr_array_unref(recording->inputs);
-	table_clear(&recording->entries);
+	g_ptr_array_unref(recording->blocks);
 	g_array_unref(recording->clocks);
 	g_ptr_array_unref(recording->attrs);
 	g_ptr_array_unref(recording->warnings);
@@ -171,16 +171,12 @@ bool recording_advance(struct recording *recording)
 	if (!delivery)
 		return notice_change(recording);
 
-	const unsigned count = delivery->entries->len;
-
 	g_ptr_array_extend(recording->attrs, delivery->attrs, NULL, NULL);
 	for (unsigned i = 0; i < delivery->notes->len; i++)
 		take_note(recording, &g_array_index(delivery->notes, struct note, i));
 	for (unsigned i = 0; i < delivery->warnings->len; i++)
 		g_ptr_array_add(recording->warnings, g_strdup(delivery->warnings->pdata[i]));
-	if (count)
-		memcpy(table_extend(&recording->entries, sizeof(struct entry), count),
-		       delivery->entries->data, count * sizeof(struct entry));
+	g_ptr_array_extend(recording->blocks, delivery->blocks, NULL, NULL);
 	g_array_append_vals(recording->clocks, delivery->clocks->data, delivery->clocks->len);
 	recording->state = delivery->state;
 	return true;
@@ -231,7 +227,7 @@ bool recording_samples(const struct recording *recording, uint64_t fields)
 
 event_id recording_count(const struct recording *recording)
 {
-	return recording->entries.count;
+	return recording->state.events;
 }
 
 uint64_t recording_type_count(const struct recording *recording, uint32_t type)
@@ -243,12 +239,14 @@ uint64_t recording_type_count(const struct recording *recording, uint32_t type)
 
 static struct entry entry_of(const struct recording *recording, event_id event)
 {
-	return *table_at(&recording->entries, struct entry, event - 1);
+	const struct entry *block = recording->blocks->pdata[(event - 1) / EVENTS_PER_BLOCK];
+
+	return block[(event - 1) % EVENTS_PER_BLOCK];
 }
 
 void recording_prefetch(const struct recording *recording, event_id event)
 {
-	if (event > recording->entries.count)
+	if (event > recording->state.events)
 		return;
 
 	const uint8_t *bytes = entry_bytes(entry_of(recording, event));
@@ -272,6 +270,15 @@ void recording_read(const struct recording *recording, event_id event, struct re
 
 	record_parse(entry_bytes(entry), recording_attr(recording, entry.attr), out);
 	out->closing = entry.closing;
+}
+
+__attribute__((flatten)) void recording_read_many(const struct recording *recording, event_id first,
+						  unsigned count, struct record *out)
+{
+	for (unsigned i = 0; i < count; i++) {
+		recording_prefetch(recording, first + i + count);
+		recording_read(recording, first + i, &out[i]);
+	}
 }
 
 struct cursor recording_deferred_chain(const struct recording *recording, event_id event,

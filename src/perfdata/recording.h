@@ -79,6 +79,10 @@ void recording_prefetch(const struct recording *recording, event_id event);
 
 void recording_read(const struct recording *recording, event_id event, struct record *out);
 
+/* Reads @count events, and sends for as many again. */
+void recording_read_many(const struct recording *recording, event_id first, unsigned count,
+			 struct record *out);
+
 /* The event's whole record, as it was written. */
 struct cursor recording_bytes(const struct recording *recording, event_id event);
 

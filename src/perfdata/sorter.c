@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "base/table.h"
 #include "perfdata/sorter.h"
 
@@ -9,16 +10,11 @@ enum {
 	BATCH = 512,
 };
 
-/* The part of a sorted run that still waits: indexes into `waiting`. */
+/* The part of a sorted run that still waits. */
 struct run {
-	uint32_t next;
+	uint64_t time; /* of its next entry */
+	uint32_t next; /* in `waiting` */
 	uint32_t end;
-};
-
-/* A run in the heap. Earlier runs win ties. */
-struct head {
-	uint64_t time;
-	uint32_t run;
 };
 
 struct sorter {
@@ -26,7 +22,6 @@ struct sorter {
 	void *data;
 	struct table waiting; /* of struct timed_entry, by arrival */
 	GArray *runs;         /* the last one's end is set only when releasing */
-	GArray *heap;
 	uint64_t last_time;
 	uint64_t newest;
 	uint64_t round_limit;
@@ -39,7 +34,6 @@ struct sorter *sorter_new(sorter_sink *sink, void *data)
 	sorter->sink = sink;
 	sorter->data = data;
 	sorter->runs = g_array_new(FALSE, FALSE, sizeof(struct run));
-	sorter->heap = g_array_new(FALSE, FALSE, sizeof(struct head));
 	return sorter;
 }
 
@@ -47,7 +41,6 @@ void sorter_free(struct sorter *sorter)
 {
 	table_clear(&sorter->waiting);
 	g_array_unref(sorter->runs);
-	g_array_unref(sorter->heap);
 	g_free(sorter);
 }
 
@@ -61,7 +54,7 @@ static void close_last_run(struct sorter *sorter)
 void sorter_add(struct sorter *sorter, uint64_t time, struct entry entry)
 {
 	if (G_UNLIKELY(time < sorter->last_time || !sorter->waiting.count)) {
-		const struct run run = { .next = sorter->waiting.count };
+		const struct run run = { .time = time, .next = sorter->waiting.count };
 
 		/* perf forgets the newest time whenever nothing waits. */
 		if (!sorter->waiting.count)
@@ -74,44 +67,53 @@ void sorter_add(struct sorter *sorter, uint64_t time, struct entry entry)
 	*table_add(&sorter->waiting, struct timed_entry) = (struct timed_entry){ time, entry };
 }
 
-static inline bool precedes(struct head a, struct head b)
+static inline bool precedes(struct run a, struct run b)
 {
-	return a.time < b.time || (a.time == b.time && a.run < b.run);
+	return a.time < b.time || (a.time == b.time && a.next < b.next);
 }
 
-static inline void sift_down(struct head *heap, unsigned count, unsigned at, struct head head)
+static inline void sift_down(struct run *heap, unsigned count, unsigned at, struct run run)
 {
 	for (unsigned child; (child = 2 * at + 1) < count; at = child) {
 		child += child + 1 < count && precedes(heap[child + 1], heap[child]);
-		if (!precedes(heap[child], head))
+		if (!precedes(heap[child], run))
 			break;
 		heap[at] = heap[child];
 	}
-	heap[at] = head;
+	heap[at] = run;
 }
 
+/* Leaves the runs that still wait, in no order. The earliest is in hand, and the rest are a heap.
+ */
 static void merge_up_to(struct sorter *sorter, uint64_t limit)
 {
 	const struct timed_entry *waiting = sorter->waiting.entries;
-	struct run *runs = (struct run *)sorter->runs->data;
+	struct run *heap = (struct run *)sorter->runs->data;
 	unsigned count = sorter->runs->len;
-	struct head *heap = (struct head *)g_array_set_size(sorter->heap, count)->data;
 	struct timed_entry batch[BATCH];
 	unsigned batched = 0;
+	struct run run = { 0 };
 
 	for (unsigned i = count; i--;)
-		sift_down(heap, count, i, (struct head){ waiting[runs[i].next].time, i });
+		sift_down(heap, count, i, heap[i]);
+	while (run.next < run.end || count) {
+		if (run.next < run.end)
+			run.time = waiting[run.next].time;
+		if (run.next == run.end) {
+			run = heap[0];
+			count--;
+			sift_down(heap, count, 0, heap[count]);
+		} else if (count && precedes(heap[0], run)) {
+			const struct run later = run;
 
-	while (count && heap[0].time <= limit) {
-		struct head head = heap[0];
-		struct run *run = &runs[head.run];
-
-		batch[batched++] = waiting[run->next++];
-		if (run->next < run->end)
-			head.time = waiting[run->next].time;
-		else
-			head = heap[--count];
-		sift_down(heap, count, 0, head);
+			run = heap[0];
+			sift_down(heap, count, 0, later);
+		}
+		if (run.time > limit) {
+			heap[count++] = run;
+			break;
+		}
+		batch[batched++] = waiting[run.next++];
 		if (batched == BATCH) {
 			sorter->sink(batch, batched, sorter->data);
 			batched = 0;
@@ -119,6 +121,12 @@ static void merge_up_to(struct sorter *sorter, uint64_t limit)
 	}
 	if (batched)
 		sorter->sink(batch, batched, sorter->data);
+	g_array_set_size(sorter->runs, count);
+}
+
+static int compare_arrivals(const void *a, const void *b)
+{
+	return ORDER(((const struct run *)a)->next, ((const struct run *)b)->next);
 }
 
 /* What stays is released by the next marker, so nothing is moved twice. */
@@ -126,20 +134,17 @@ static void keep_the_rest(struct sorter *sorter)
 {
 	struct timed_entry *waiting = sorter->waiting.entries;
 	struct run *runs = (struct run *)sorter->runs->data;
-	unsigned kept_runs = 0;
 	uint32_t kept = 0;
 
+	g_array_sort(sorter->runs, compare_arrivals);
 	for (unsigned i = 0; i < sorter->runs->len; i++) {
 		const uint32_t length = runs[i].end - runs[i].next;
 
-		if (!length)
-			continue;
 		if (kept != runs[i].next)
 			memmove(waiting + kept, waiting + runs[i].next, length * sizeof *waiting);
-		runs[kept_runs++] = (struct run){ kept, kept + length };
+		runs[i] = (struct run){ runs[i].time, kept, kept + length };
 		kept += length;
 	}
-	g_array_set_size(sorter->runs, kept_runs);
 	sorter->waiting.count = kept;
 	sorter->last_time = kept ? waiting[kept - 1].time : 0;
 }
