@@ -38,6 +38,12 @@ def overlapping(data: PerfData, events: int, random: Random) -> None:
         place(data, PID, random.randrange(events), random.randint(1, 8))
 
 
+def crowded(data: PerfData, events: int, random: Random) -> None:
+    """Settles at some 100,000 maps in a million events."""
+    for _ in range(events):
+        place(data, PID, random.randrange(events * 28 // 100), random.randint(1, 8))
+
+
 def one_address(data: PerfData, events: int, random: Random) -> None:
     for _ in range(events):
         place(data, PID, 0)

@@ -78,6 +78,7 @@ libmapview_a_SOURCES += \
 	src/model/replay.c \
 	src/model/rules.c src/model/rules.h \
 	src/model/sample.c src/model/sample.h \
+	src/model/slots.c src/model/slots.h \
 	src/model/store.h \
 	src/model/syscalls.c src/model/syscalls.h \
 	src/model/tasks.c src/model/tasks.h \

@@ -4,15 +4,16 @@
 #include "model/groups.h"
 
 /*
- * A checkpoint costs the nodes that are copied after it, and bounds the replay that reaches a past
- * moment. The next is taken when enough changes have paid for the last; or, to keep that replay
- * within a frame of the screen, sooner, unless the group is so large that memory matters more.
+ * A checkpoint costs the nodes that are copied after it, some 160 bytes each once they are packed,
+ * and bounds the replay that reaches a past moment. The next is taken when many changes have paid
+ * for each node; or, to keep that replay within a frame of the screen, sooner, unless the changes
+ * are spread over so many nodes that memory matters more.
  */
 enum {
 	CHECKPOINT_MIN_CHANGES = 256,
-	CHECKPOINT_MAX_CHANGES = 65536,
-	CHECKPOINT_BYTES_PER_CHANGE = 8,
-	LARGE_GROUP_MAPS = 131072,
+	CHECKPOINT_MAX_CHANGES = 32768,
+	CHANGES_PER_NODE = 40,
+	MANY_NODES = 10000,
 };
 
 static struct snapshot take_checkpoint(struct model *model, struct space *space)
@@ -32,11 +33,12 @@ static struct snapshot take_checkpoint(struct model *model, struct space *space)
 static bool is_checkpoint_due(const struct space *space)
 {
 	const uint64_t changes = space->changes_since_checkpoint;
+	const uint64_t nodes = space->head.copied;
 
 	if (changes < CHECKPOINT_MIN_CHANGES)
 		return false;
-	return changes * CHECKPOINT_BYTES_PER_CHANGE >= space->head.copied * sizeof(struct node) ||
-	       (changes >= CHECKPOINT_MAX_CHANGES && space->head.now.count < LARGE_GROUP_MAPS);
+	return changes >= CHANGES_PER_NODE * nodes ||
+	       (changes >= CHECKPOINT_MAX_CHANGES && nodes < MANY_NODES);
 }
 
 group_id groups_new(struct model *model, enum group_origin origin, group_id source, task_id task)

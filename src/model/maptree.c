@@ -101,7 +101,7 @@ static void descend(struct maptree *tree, struct node_pool *pool, uint64_t addre
 		}
 		path->is_rightmost &= slot >= node->count - 1;
 		path->slots[level] = slot = MIN(slot, node->count - 1);
-		if (G_UNLIKELY(node->child_kind[slot] != LINK_OWNED))
+		if (G_UNLIKELY(node->below[slot].kind != LINK_OWNED))
 			node_set_child(node, slot, take_over(tree, pool, node_child(node, slot)));
 		node = node->child[slot];
 	}
@@ -112,9 +112,11 @@ static inline uint64_t last_end(const struct node *node)
 	return node->end[node->count - 1];
 }
 
-/* After the path's leaf has changed: corrects the keys above it, and drops what became empty. */
-static void repair(struct maptree *tree, struct node_pool *pool, const struct path *path)
+/* The path's leaf has @gained pieces: corrects what is said above it, and drops what is empty. */
+static void repair(struct maptree *tree, struct node_pool *pool, const struct path *path,
+		   int gained)
 {
+	tree->now.count += gained;
 	for (int level = path->leaf; level > 0; level--) {
 		struct node *node = path->nodes[level];
 		struct node *parent = path->nodes[level - 1];
@@ -123,10 +125,9 @@ static void repair(struct maptree *tree, struct node_pool *pool, const struct pa
 		if (!node->count) {
 			node_resize_gap(parent, slot, 1, 0);
 			node_release(pool, node);
-		} else if (parent->end[slot] != last_end(node)) {
-			parent->end[slot] = last_end(node);
 		} else {
-			return;
+			parent->end[slot] = last_end(node);
+			parent->below[slot].pieces += gained;
 		}
 	}
 	if (!path->nodes[0]->count)
@@ -139,6 +140,22 @@ static unsigned split_point(const struct node *node, unsigned slot)
 	if (!node->is_leaf)
 		return node->count / 2;
 	return slot + 1 >= node->count ? node->count - 2 : slot <= 1 ? 3 : node->count / 2;
+}
+
+static inline uint32_t pieces_in_slot(const struct node *node, unsigned slot)
+{
+	return node->is_leaf ? 1 : node->below[slot].pieces;
+}
+
+static void adopt(struct node *parent, unsigned slot, struct node *child)
+{
+	uint32_t pieces = 0;
+
+	for (unsigned i = 0; i < child->count; i++)
+		pieces += pieces_in_slot(child, i);
+	node_set_child(parent, slot, owned(child));
+	parent->below[slot].pieces = pieces;
+	parent->end[slot] = last_end(child);
 }
 
 /*
@@ -163,10 +180,8 @@ static void split(struct maptree *tree, struct node_pool *pool, const struct pat
 	node_cut_to(node, kept);
 
 	node_resize_gap(parent, slot, level ? 1 : 0, 2);
-	node_set_child(parent, slot, owned(node));
-	parent->end[slot] = last_end(node);
-	node_set_child(parent, slot + 1, owned(right));
-	parent->end[slot + 1] = last_end(right);
+	adopt(parent, slot, node);
+	adopt(parent, slot + 1, right);
 	if (!level)
 		set_root(tree, owned(parent));
 }
@@ -200,7 +215,7 @@ static unsigned clear_range(struct maptree *tree, struct node_pool *pool, uint64
 
 		if (past == leaf->count && !path->is_rightmost && last_end(leaf) < end) {
 			node_cut_to(leaf, first);
-			repair(tree, pool, path);
+			repair(tree, pool, path, (int)first - (int)past);
 		} else if (leaf->count - (past - first) + 3 > NODE_WIDTH) {
 			victims->count = earlier;
 			split(tree, pool, path);
@@ -243,8 +258,7 @@ __attribute__((flatten)) void maptree_place(struct maptree *tree, struct node_po
 	}
 	for (unsigned i = 0; i < victims->count; i++)
 		tree->now.size -= victims->pieces[i].end - victims->pieces[i].start;
-	tree->now.count += count - victims->count;
-	repair(tree, pool, &path);
+	repair(tree, pool, &path, (int)count - (int)removed);
 }
 
 struct piece snapshot_find(struct node_pool *pool, const struct snapshot *snapshot,
@@ -309,26 +323,33 @@ void snapshot_range(struct node_pool *pool, const struct snapshot *snapshot, uin
 	last->end = MIN(last->end, end);
 }
 
-static struct piece *collect_all(struct node_pool *pool, struct link link, struct piece *out)
+/* Takes the pieces below @link from number @first on, until @out has reached @limit. */
+static struct piece *collect_slice(struct node_pool *pool, struct link link, uint32_t first,
+				   struct piece *out, const struct piece *limit)
 {
 	const struct node *node = node_read(pool, link);
 
-	for (unsigned slot = 0; slot < node->count; slot++) {
-		if (node->is_leaf) {
+	for (unsigned slot = 0; slot < node->count && out < limit; slot++) {
+		if (first >= pieces_in_slot(node, slot)) {
+			first -= pieces_in_slot(node, slot);
+		} else if (node->is_leaf) {
 			*out++ = piece_at(node, slot);
 		} else {
-			out = collect_all(pool, node_child(node, slot), out);
+			out = collect_slice(pool, node_child(node, slot), first, out, limit);
+			first = 0;
 			node = node_read(pool, link);
 		}
 	}
 	return out;
 }
 
-void snapshot_all(struct node_pool *pool, const struct snapshot *snapshot, GArray *out)
+void snapshot_slice(struct node_pool *pool, const struct snapshot *snapshot, uint32_t first,
+		    uint32_t most, GArray *out)
 {
-	g_array_set_size(out, snapshot->count);
-	if (snapshot->root)
-		collect_all(pool, snapshot_root(snapshot), (struct piece *)out->data);
+	g_array_set_size(out, MIN(most, snapshot->count - MIN(first, snapshot->count)));
+	if (out->len)
+		collect_slice(pool, snapshot_root(snapshot), first, (struct piece *)out->data,
+			      (struct piece *)out->data + out->len);
 }
 
 /* Where the way to the probe's address goes on; nowhere, after a leaf. */

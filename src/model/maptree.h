@@ -68,8 +68,9 @@ void snapshot_overlapping(struct node_pool *pool, const struct snapshot *snapsho
 void snapshot_range(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
 		    uint64_t end, GArray *out);
 
-/* Sets @out to all pieces, those of no length too. */
-void snapshot_all(struct node_pool *pool, const struct snapshot *snapshot, GArray *out);
+/* Sets @out to at @most so many pieces, from number @first on. Those of no length count too. */
+void snapshot_slice(struct node_pool *pool, const struct snapshot *snapshot, uint32_t first,
+		    uint32_t most, GArray *out);
 
 /* Brings the nodes on the probes' ways into the cache, waiting for all of a level at once. */
 void maptree_prefetch(struct probe *probes, unsigned count);

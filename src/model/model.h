@@ -316,8 +316,14 @@ static inline bool map_is_hole(const struct map *map)
 /* The piece that holds @address; its map is 0 if there is none. */
 struct piece model_lookup(struct model *model, group_id group, event_id event, uint64_t address);
 
-/* Sets @out, of struct piece, to the group's pieces by address. */
-void model_pieces(struct model *model, group_id group, event_id event, GArray *out);
+/* Sets @out, of struct piece, to at @most so many of the group's pieces by address, from @first. */
+void model_slice(struct model *model, group_id group, event_id event, uint32_t first, uint32_t most,
+		 GArray *out);
+
+static inline void model_pieces(struct model *model, group_id group, event_id event, GArray *out)
+{
+	model_slice(model, group, event, 0, UINT32_MAX, out);
+}
 
 uint32_t model_piece_count(struct model *model, group_id group, event_id event);
 

@@ -2,32 +2,26 @@
 
 #include "base/hash.h"
 #include "base/table.h"
-#include "model/nodes.h"
+#include "model/slots.h"
 
 enum {
 	FIRST_SLAB = 64 << 10,
 	LARGEST_SLAB = 8 << 20,
 	/* A longer line of patches would save little, and be slow to read. */
 	LINE_PATCHES_MAX = 32,
-	PATCH_SLOTS_MAX = NODE_WIDTH / 4,
 	RESTORED_NODES = 1024,
 };
 
-struct slot {
-	uint64_t end;
-	uint64_t start;
-	map_id map;
-} __attribute__((packed));
-
 /* Its base, with the `removed` slots at `at` replaced. */
 struct patch {
-	void *base;
+	void *base;         /* NULL for an empty node */
 	struct node *whole; /* NULL once another has followed it */
-	uint8_t number;     /* in its line; the base of the first is a node */
+	bool is_leaf : 1;
+	unsigned number : 7; /* in its line; the base of the first is no patch */
 	uint8_t at;
 	uint8_t removed;
 	uint8_t added;
-	struct slot slots[];
+	uint8_t slots[]; /* see slots.h */
 };
 
 struct restored {
@@ -90,15 +84,18 @@ static void give_back(struct node_pool *pool, struct node *node)
 	pool->spare = node;
 }
 
-struct node *node_new(struct node_pool *pool, bool is_leaf)
+static struct node *make_empty(struct node *node, bool is_leaf)
 {
-	struct node *node = take_node(pool);
-
 	node->origin = NULL;
 	node->is_leaf = is_leaf;
 	node->count = NODE_WIDTH;
 	node_cut_to(node, 0);
 	return node;
+}
+
+struct node *node_new(struct node_pool *pool, bool is_leaf)
+{
+	return make_empty(take_node(pool), is_leaf);
 }
 
 struct node *node_copy(struct node_pool *pool, struct link frozen)
@@ -113,7 +110,7 @@ struct node *node_copy(struct node_pool *pool, struct link frozen)
 void node_release(struct node_pool *pool, struct node *node)
 {
 	for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
-		if (node->child_kind[i] == LINK_OWNED)
+		if (node->below[i].kind == LINK_OWNED)
 			node_release(pool, node->child[i]);
 	give_back(pool, node);
 }
@@ -139,14 +136,12 @@ static void restore(struct node_pool *pool, const struct patch *patch, struct no
 
 	if (base)
 		memmove(out, base, sizeof *out);
-	else
+	else if (patch->base)
 		restore(pool, patch->base, out);
+	else
+		make_empty(out, patch->is_leaf);
 	node_resize_gap(out, patch->at, patch->removed, patch->added);
-	for (unsigned i = 0; i < patch->added; i++) {
-		out->end[patch->at + i] = patch->slots[i].end;
-		out->start[patch->at + i] = patch->slots[i].start;
-		out->map[patch->at + i] = patch->slots[i].map;
-	}
+	slots_unpack(patch->slots, out, patch->at, patch->added);
 }
 
 const struct node *node_of_patch(struct node_pool *pool, const struct patch *patch)
@@ -173,15 +168,15 @@ static inline bool slots_equal(const struct node *a, unsigned i, const struct no
 	return a->start[i] == b->start[j] && a->end[i] == b->end[j] && a->map[i] == b->map[j];
 }
 
-/* The patch that makes @node of its origin; NULL if that would not pay. */
-static struct patch *patch_for(struct node_pool *pool, struct node *node)
+/* The slots in which a node differs from its origin. */
+struct difference {
+	unsigned at;
+	unsigned removed;
+	unsigned added;
+};
+
+static struct difference compare_nodes(const struct node *old, const struct node *node)
 {
-	const struct patch *previous = node->origin_is_patch ? node->origin : NULL;
-
-	if (previous && previous->number == LINE_PATCHES_MAX)
-		return NULL;
-
-	const struct node *old = previous ? node_of_patch(pool, previous) : node->origin;
 	unsigned old_past = old->count;
 	unsigned past = node->count;
 	unsigned at = 0;
@@ -190,35 +185,45 @@ static struct patch *patch_for(struct node_pool *pool, struct node *node)
 		at++;
 	for (; at < MIN(past, old_past) && slots_equal(node, past - 1, old, old_past - 1); past--)
 		old_past--;
-	if (past - at > PATCH_SLOTS_MAX)
-		return NULL;
+	return (struct difference){ at, old_past - at, past - at };
+}
 
-	struct patch *patch =
-		take_bytes(pool, offsetof(struct patch, slots) + (past - at) * sizeof(struct slot));
+static struct patch *make_patch(struct node_pool *pool, struct node *node,
+				const struct patch *previous)
+{
+	const struct difference changed =
+		compare_nodes(previous ? node_of_patch(pool, previous) : node->origin, node);
+	const unsigned number = previous ? previous->number + 1 : 1;
+	const bool follows = number <= LINE_PATCHES_MAX && changed.added <= node->count / 2;
+	const struct difference kept =
+		follows ? changed : (struct difference){ .added = node->count };
+	uint8_t slots[PACKED_SLOTS_MAX];
+	const size_t size = slots_pack(node, kept.at, kept.added, slots);
+	struct patch *patch = take_bytes(pool, offsetof(struct patch, slots) + size);
 
-	patch->base = node->origin;
+	patch->base = follows ? node->origin : NULL;
 	patch->whole = node;
-	patch->number = previous ? previous->number + 1 : 1;
-	patch->at = at;
-	patch->removed = old_past - at;
-	patch->added = past - at;
-	for (unsigned i = at; i < past; i++)
-		patch->slots[i - at] = (struct slot){ node->end[i], node->start[i], node->map[i] };
+	patch->is_leaf = node->is_leaf;
+	patch->number = follows ? number : 1;
+	patch->at = kept.at;
+	patch->removed = kept.removed;
+	patch->added = kept.added;
+	memcpy(patch->slots, slots, size);
 	return patch;
 }
 
 struct link node_freeze(struct node_pool *pool, struct node *node)
 {
 	for (unsigned i = 0; !node->is_leaf && i < node->count; i++)
-		if (node->child_kind[i] == LINK_OWNED)
+		if (node->below[i].kind == LINK_OWNED)
 			node_set_child(node, i, node_freeze(pool, node->child[i]));
 	if (!node->origin)
 		return (struct link){ node, LINK_FROZEN };
 
-	struct patch *patch = patch_for(pool, node);
 	struct patch *previous = node->origin_is_patch ? node->origin : NULL;
+	struct patch *patch = make_patch(pool, node, previous);
 
 	if (previous && previous->whole)
 		give_back(pool, g_steal_pointer(&previous->whole));
-	return patch ? (struct link){ patch, LINK_PATCH } : (struct link){ node, LINK_FROZEN };
+	return (struct link){ patch, LINK_PATCH };
 }

@@ -1,10 +1,10 @@
 /*
  * The nodes of map trees, and how they are kept.
  *
- * A tree changes only the nodes that it owns. Freezing makes them shareable, and where one differs
- * little from the node that it was copied from, keeps only the difference. So a change between two
- * forks costs a small patch for each level, not a node. The latest patch of a line also has the
- * whole node that it stands for; the earlier ones are made whole again when they are read.
+ * A tree changes only the nodes that it owns. Freezing makes them shareable. A node that was copied
+ * from another is then kept as a patch: the slots that differ or, if that is most, the slots in
+ * use. So a change between two forks costs a slot or two for each level, not a node. The latest
+ * patch of a line also has the whole node that it stands for; earlier ones are restored when read.
  *
  *	[node] <- patch <- patch <- patch -> [whole]
  */
@@ -43,7 +43,10 @@ struct node {
 	};
 	union {
 		map_id map[NODE_WIDTH];
-		uint32_t child_kind[NODE_WIDTH];
+		struct {
+			unsigned kind : 2; /* enum link_kind */
+			unsigned pieces : 30;
+		} below[NODE_WIDTH];
 	};
 };
 
@@ -77,13 +80,13 @@ static inline const struct node *node_read(struct node_pool *pool, struct link l
 
 static inline struct link node_child(const struct node *node, unsigned slot)
 {
-	return (struct link){ node->child[slot], node->child_kind[slot] };
+	return (struct link){ node->child[slot], node->below[slot].kind };
 }
 
 static inline void node_set_child(struct node *node, unsigned slot, struct link child)
 {
 	node->child[slot] = child.to;
-	node->child_kind[slot] = child.kind;
+	node->below[slot].kind = child.kind;
 }
 
 static inline void node_cut_to(struct node *node, unsigned count)

@@ -4,7 +4,7 @@
 #include "model/past.h"
 
 enum {
-	VIEWS = 1024,
+	PAIRS = 1024,
 	/*
 	 * Changes further than this many events before the goal are not worth being able to undo.
 	 */
@@ -31,8 +31,14 @@ struct view {
 	GArray *victims; /* of all those steps */
 };
 
+/* Two, so that a look at where a map came from leaves the one at the cursor in its place. */
+struct pair {
+	struct view views[2];
+	unsigned latest;
+};
+
 struct past {
-	struct view views[VIEWS];
+	struct pair pairs[PAIRS];
 };
 
 struct past *past_new(void)
@@ -42,9 +48,11 @@ struct past *past_new(void)
 
 void past_free(struct past *past)
 {
-	for (size_t i = 0; i < VIEWS; i++) {
-		g_clear_pointer(&past->views[i].steps, g_array_unref);
-		g_clear_pointer(&past->views[i].victims, g_array_unref);
+	for (unsigned i = 0; i < 2 * PAIRS; i++) {
+		struct view *view = &past->pairs[i / 2].views[i % 2];
+
+		g_clear_pointer(&view->steps, g_array_unref);
+		g_clear_pointer(&view->victims, g_array_unref);
 	}
 	g_free(past);
 }
@@ -133,20 +141,41 @@ static void step_back(struct model *model, struct view *view)
 	view->last = step.earlier;
 }
 
-static bool can_reach(const struct model *model, const struct view *view, struct moment moment,
-		      const struct checkpoint *nearest)
+/* The events that lie between @view and @moment; UINT32_MAX if it had better start again. */
+static event_id distance(const struct model *model, const struct view *view, group_id group,
+			 struct moment moment, const struct checkpoint *nearest)
 {
+	const event_id at = map_at(model, view->last)->event;
+
+	if (view->group != group)
+		return UINT32_MAX;
 	if (has_happened(model, view->last, moment))
-		return view->last >= nearest->last;
-	return view->steps->len &&
-	       has_happened(model, g_array_index(view->steps, struct step, 0).earlier, moment);
+		return view->last >= nearest->last ? moment.event - at : UINT32_MAX;
+	return view->steps->len && has_happened(model,
+						g_array_index(view->steps, struct step, 0).earlier,
+						moment)
+		       ? at - moment.event
+		       : UINT32_MAX;
+}
+
+static struct view *view_for(struct model *model, group_id group, struct moment moment,
+			     const struct checkpoint *nearest)
+{
+	struct pair *pair = &model->past->pairs[group % PAIRS];
+	const event_id latest = distance(model, &pair->views[pair->latest], group, moment, nearest);
+	const event_id other = distance(model, &pair->views[!pair->latest], group, moment, nearest);
+
+	if (other < latest || latest == UINT32_MAX)
+		pair->latest = !pair->latest;
+	if (MIN(latest, other) == UINT32_MAX)
+		restart(model, &pair->views[pair->latest], group, nearest);
+	return &pair->views[pair->latest];
 }
 
 /* The result is good until the next look into the past. */
 static struct checkpoint reach(struct model *model, group_id group, struct moment moment)
 {
 	const struct space *space = space_at(model, group);
-	struct view *view = &model->past->views[group % VIEWS];
 
 	if (!space->released && has_happened(model, space->group.last_map, moment))
 		return (struct checkpoint){ space->head.now, space->group.last_map };
@@ -156,8 +185,9 @@ static struct checkpoint reach(struct model *model, group_id group, struct momen
 
 	if (!first || !has_happened(model, first, moment))
 		return *nearest;
-	if (view->group != group || !can_reach(model, view, moment, nearest))
-		restart(model, view, group, nearest);
+
+	struct view *view = view_for(model, group, moment, nearest);
+
 	while (!has_happened(model, view->last, moment))
 		step_back(model, view);
 	for (map_id next;
@@ -193,11 +223,12 @@ struct piece model_lookup(struct model *model, group_id group, event_id event, u
 	return snapshot_find(model->pool, &state.snapshot, address);
 }
 
-void model_pieces(struct model *model, group_id group, event_id event, GArray *out)
+void model_slice(struct model *model, group_id group, event_id event, uint32_t first, uint32_t most,
+		 GArray *out)
 {
 	const struct checkpoint state = reach_event(model, group, event);
 
-	snapshot_all(model->pool, &state.snapshot, out);
+	snapshot_slice(model->pool, &state.snapshot, first, most, out);
 }
 
 uint32_t model_piece_count(struct model *model, group_id group, event_id event)

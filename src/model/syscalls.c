@@ -441,7 +441,7 @@ static void inherit_hidden(struct model *model, task_id child)
 	if (!parent || clone->origin != GROUP_CLONED || clone->task != child)
 		return;
 	hidden_of(model, group)->brk = parent->brk;
-	snapshot_all(model->pool, &parent->unforked.now, marks);
+	snapshot_slice(model->pool, &parent->unforked.now, 0, UINT32_MAX, marks);
 	for (unsigned i = 0; i < marks->len; i++) {
 		const struct piece *mark = &g_array_index(marks, struct piece, i);
 

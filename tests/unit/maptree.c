@@ -25,6 +25,20 @@ struct line {
 	map_id *pages;
 };
 
+static void check_slice(struct node_pool *pool, const struct version *version, const GArray *all,
+			GRand *random)
+{
+	g_autoptr(GArray) slice = g_array_new(FALSE, FALSE, sizeof(struct piece));
+	const unsigned first = g_rand_int_range(random, 0, (int)all->len + 1);
+	const unsigned most = g_rand_int_range(random, 0, 100);
+
+	snapshot_slice(pool, &version->snapshot, first, most, slice);
+	assert_int_equal(slice->len, MIN(most, all->len - first));
+	for (unsigned i = 0; i < slice->len; i++)
+		assert_int_equal(g_array_index(slice, struct piece, i).start,
+				 g_array_index(all, struct piece, first + i).start);
+}
+
 static void check_version(struct node_pool *pool, const struct version *version, unsigned pages,
 			  GRand *random)
 {
@@ -33,7 +47,8 @@ static void check_version(struct node_pool *pool, const struct version *version,
 	const unsigned first = g_rand_int_range(random, 0, (int)pages);
 	const unsigned past = g_rand_int_range(random, (int)first, (int)pages) + 1;
 
-	snapshot_all(pool, &version->snapshot, pieces);
+	snapshot_slice(pool, &version->snapshot, 0, UINT32_MAX, pieces);
+	check_slice(pool, version, pieces, random);
 	for (int round = 0; round < 2; round++) {
 		for (unsigned i = 0; i < pieces->len; i++) {
 			const struct piece *piece = &g_array_index(pieces, struct piece, i);

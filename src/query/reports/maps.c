@@ -33,6 +33,10 @@ static const struct column one_group_columns[] = { [GROUP] = { "group", NULL }, 
 static const struct column all_groups_columns[] = { [GROUP] = { "group", N_("GROUP") },
 						    MAP_COLUMNS };
 
+enum {
+	SLICE_ROWS = 256,
+};
+
 const char *const maps_words[] = { "all", "kernel", NULL };
 
 /* A group's rows. */
@@ -46,23 +50,26 @@ struct maps {
 	struct model *model;
 	event_id moment;
 	GArray *sections;
-	const struct section *loaded; /* whose pieces are at hand */
+	struct section loaded; /* the rows whose pieces are at hand */
 	GArray *pieces;
 };
 
-static const struct section *load_section(struct maps *maps, size_t index)
+static const struct section *load_slice(struct maps *maps, size_t index)
 {
 	const struct section *sections = (struct section *)maps->sections->data;
 	unsigned low = 0;
 
-	if (maps->loaded && index - maps->loaded->first_row < maps->pieces->len)
-		return maps->loaded;
+	if (index - maps->loaded.first_row < maps->pieces->len)
+		return &maps->loaded;
 	for (unsigned left = maps->sections->len; left > 1; left -= left / 2)
 		if (sections[low + left / 2].first_row <= index)
 			low += left / 2;
-	maps->loaded = &sections[low];
-	model_pieces(maps->model, maps->loaded->group, maps->moment, maps->pieces);
-	return maps->loaded;
+
+	const uint32_t first = (index - sections[low].first_row) / SLICE_ROWS * SLICE_ROWS;
+
+	maps->loaded = (struct section){ sections[low].group, sections[low].first_row + first };
+	model_slice(maps->model, maps->loaded.group, maps->moment, first, SLICE_ROWS, maps->pieces);
+	return &maps->loaded;
 }
 
 static void append_origin(GString *out, const struct model *model, const struct piece *piece,
@@ -121,7 +128,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	};
 	struct maps *maps = (struct maps *)report;
 	const struct model *model = maps->model;
-	const struct section *section = load_section(maps, index);
+	const struct section *section = load_slice(maps, index);
 	const struct group *group = model_group(model, section->group);
 	const struct piece *piece =
 		&g_array_index(maps->pieces, struct piece, index - section->first_row);

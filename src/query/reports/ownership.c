@@ -33,7 +33,7 @@ static void find_forks(struct ownership *ownership)
 	for (group_id group = ownership->location.group;
 	     group != first && model_group(model, group)->origin == GROUP_CLONED;
 	     group = model_group(model, group)->source)
-		g_array_prepend_val(ownership->forks, group);
+		g_array_append_val(ownership->forks, group);
 }
 
 static void find_covered(struct ownership *ownership)

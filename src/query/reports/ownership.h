@@ -25,7 +25,7 @@ struct ownership {
 	const struct judgement *judgement; /* of the file that names come from, if it has one */
 	uint64_t samples;                  /* in the owner, over the whole recording */
 	uint64_t data_samples;             /* those with their data address in it */
-	GArray *forks;                     /* of group_id: those that inherited it, oldest first */
+	GArray *forks;                     /* of group_id: those that inherited it, newest first */
 	GArray *views;                     /* of struct file_view */
 	struct fixup covered;              /* what held the address just before it */
 	uint64_t covered_offset;

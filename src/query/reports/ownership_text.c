@@ -88,7 +88,7 @@ static void describe_forks(const struct ownership *ownership, GString *out)
 			out, ngettext("passed through %u fork", "passed through %u forks", skipped),
 			skipped);
 	}
-	for (unsigned i = skipped; i < forks->len; i++) {
+	for (unsigned i = forks->len - skipped; i--;) {
 		const struct group *group =
 			model_group(ownership->model, g_array_index(forks, group_id, i));
 

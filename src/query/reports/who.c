@@ -156,7 +156,7 @@ static struct json_object *json_forks(const struct ownership *ownership)
 {
 	struct json_object *forks = json_object_new_array();
 
-	for (unsigned i = 0; i < ownership->forks->len; i++) {
+	for (unsigned i = ownership->forks->len; i--;) {
 		const struct group *group =
 			model_group(ownership->model, g_array_index(ownership->forks, group_id, i));
 		struct json_object *fork = append_object(forks);
