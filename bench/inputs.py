@@ -38,6 +38,7 @@ class Inputs:
             "build": f"-d @ build 20 {20_000 * self.scale}",
             "prefork": f"@ prefork 5000 {2000 * self.scale}",
             "samples": f"-F 50000 -g @ spin 2 {30 * self.scale}",
+            "threads": "-d @ idle 10000 1",
             "jit": f"@ jit 100000 {1_000_000 * self.scale}",
         }[name].split()
 
@@ -55,7 +56,7 @@ class Inputs:
         return str(path)
 
     def generated(self, shape: str, events: int) -> str:
-        path = self.folder / f"{shape.replace(' ', '-')}-{events}.data"
+        path = self.folder / f"{shape.replace(' ', '-').replace(',', '')}-{events}.data"
         if not path.exists():
             shapes.generate(shape, events, self.seed).write(path.with_suffix(".partial")).rename(path)
         return str(path)

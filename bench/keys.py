@@ -62,9 +62,7 @@ class Browser:
         self.process = subprocess.Popen([mapview, recording], stdin=child, stdout=child, env=env,
                                         start_new_session=True)
         os.close(child)
-        shown = b""
-        while b"quit" not in shown:
-            shown += os.read(self.fd, 1 << 16)
+        self.read_until(b"quit")
         self.first_screen = Timing("first screen", FIRST_SCREEN_MS,
                                    [(time.perf_counter() - started) * 1000], [self.cpu_time()])
 
@@ -79,6 +77,28 @@ class Browser:
 
     def cpu_time(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e6
+
+    def megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("RssAnon:")[2].split()[0]) * 1024 / 1e6
+
+    def time_until_idle(self, timing: Timing) -> None:
+        """Opens and closes a prompt for as long as there is loading or other work in the background."""
+        while True:
+            for keys, sign in (("#", PROMPT), ("\003", b"quit")):
+                started = time.perf_counter()
+                os.write(self.fd, keys.encode())
+                self.read_until(sign)
+                timing.times.append((time.perf_counter() - started) * 1000)
+            cpu_before = self.cpu_time()
+            time.sleep(0.01)
+            if self.cpu_time() == cpu_before and self.is_asleep() and len(timing.times) > 20:
+                return
+
+    def read_until(self, sign: bytes) -> None:
+        shown = b""
+        while sign not in shown:
+            shown += os.read(self.fd, 1 << 16)
 
     def read_screen(self, quiet: float = 0.005) -> tuple[float | None, float | None]:
         """Reads until the browser sleeps. Gives when a progress bar came, and the last byte."""

@@ -178,7 +178,9 @@ class Bench:
         self.tables.missed += bool(done.returncode)
 
     def keys(self) -> None:
-        self.delegate("keys.py", *map(self.inputs.recorded, WORKLOADS))
+        self.delegate("keys.py", *map(self.inputs.recorded, [*WORKLOADS, "threads"]),
+                      self.inputs.generated("100,000 maps in a group", 1_000_000 * self.inputs.scale),
+                      self.inputs.generated("a fork after every map", 400_000))
 
     def capture(self) -> None:
         self.delegate("capture.py")

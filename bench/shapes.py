@@ -39,9 +39,9 @@ def overlapping(data: PerfData, events: int, random: Random) -> None:
 
 
 def crowded(data: PerfData, events: int, random: Random) -> None:
-    """Settles at some 100,000 maps in a million events."""
+    """Settles at some 100,000 maps."""
     for _ in range(events):
-        place(data, PID, random.randrange(events * 28 // 100), random.randint(1, 8))
+        place(data, PID, random.randrange(280_000), random.randint(1, 8))
 
 
 def one_address(data: PerfData, events: int, random: Random) -> None:
@@ -98,6 +98,7 @@ SHAPES: dict[str, Shape] = {
     "ascending addresses": ascending,
     "descending addresses": descending,
     "overlapping at random": overlapping,
+    "100,000 maps in a group": crowded,
     "one address remapped": one_address,
     "a fork after every map": fork_after_each_map,
     "a chain of forks": fork_chain,

@@ -15,7 +15,7 @@ enum {
 /* Its base, with the `removed` slots at `at` replaced. */
 struct patch {
 	void *base;         /* NULL for an empty node */
-	struct node *whole; /* NULL once another has followed it */
+	struct node *whole; /* or NULL, once a tree has gone on from it */
 	bool is_leaf : 1;
 	unsigned number : 7; /* in its line; the base of the first is no patch */
 	uint8_t at;
@@ -100,10 +100,15 @@ struct node *node_new(struct node_pool *pool, bool is_leaf)
 
 struct node *node_copy(struct node_pool *pool, struct link frozen)
 {
-	struct node *node = memcpy(take_node(pool), node_read(pool, frozen), sizeof *node);
+	struct patch *patch = frozen.kind == LINK_PATCH ? frozen.to : NULL;
+	/* The first of a line is quick to restore, so it can spare its whole node. */
+	struct node *node =
+		patch && patch->whole && patch->number == 1
+			? g_steal_pointer(&patch->whole)
+			: memcpy(take_node(pool), node_read(pool, frozen), sizeof *node);
 
 	node->origin = frozen.to;
-	node->origin_is_patch = frozen.kind == LINK_PATCH;
+	node->origin_is_patch = patch;
 	return node;
 }
 

@@ -44,8 +44,8 @@ struct node {
 	union {
 		map_id map[NODE_WIDTH];
 		struct {
-			unsigned kind : 2; /* enum link_kind */
-			unsigned pieces : 30;
+			unsigned kind : 2;    /* enum link_kind */
+			unsigned pieces : 30; /* more would not fit in memory */
 		} below[NODE_WIDTH];
 	};
 };
