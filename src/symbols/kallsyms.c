@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,132 +10,164 @@
 #include "symbols/disk.h"
 #include "symbols/kallsyms.h"
 
+enum {
+	READ_SIZE = 4096, /* what the kernel gives at most */
+	BLOCK_SIZE = 16384,
+};
+
 /* "ffffffff81000000 T name", and then "\t[module]" if it is a module's. */
 struct entry {
 	uint64_t address;
 	char type;
 	const char *name;
-	const char *module;
+	size_t length;
+	const char *module; /* with its brackets; NULL for the kernel's own */
+};
+
+/* Whole lines, with all names of each address. The last is the next block's first, as a bound. */
+struct block {
+	GString *text;
+	uint64_t start; /* the highest of all, if it has only modules' symbols */
+	bool is_last;
+	struct symtab *table; /* of the kernel's own, on first need */
 };
 
 struct reader {
-	FILE *file;
-	char *line;
-	size_t capacity;
-	char buffer[16384]; /* for /proc, stdio would take 1,024 bytes at a time */
+	int fd;
+	GString *rest;
 };
 
 struct kallsyms {
-	char *path;
-	GThread *thread;    /* NULL once it has been waited for */
-	GAsyncQueue *ready; /* carries the kernel's own table, which comes before the modules' */
-	struct symtab *kernel;
-	GHashTable *modules; /* tables by name; the thread's, while there is one */
+	GThread *thread;
+	struct reader reader; /* the thread's */
 	atomic_bool stop;
+	GAsyncQueue *arrivals;
+	GPtrArray *blocks;  /* taken from those */
+	GHashTable *tables; /* by "[module]", or by "" */
 };
 
-static void reader_open(struct reader *reader, const char *path)
+/* strtoull() alone would skip any number of blank lines. */
+static uint64_t address_in(const char *line, char **past)
 {
-	struct disk_status status;
-	const int fd = disk_open(path, &status);
-
-	*reader = (struct reader){ .file = fd < 0 ? NULL : fdopen(fd, "r") };
-	if (reader->file)
-		setbuffer(reader->file, reader->buffer, sizeof reader->buffer);
+	return strtoull(g_ascii_isxdigit(*line) ? line : "", past, 16);
 }
 
-static void reader_close(struct reader *reader)
+/* Moves @line past the next entry. False if there is none. */
+static bool next_entry(const char **line, struct entry *out)
 {
-	if (reader->file)
-		fclose(reader->file);
-	free(reader->line);
-}
+	while (**line) {
+		const char *text = *line;
+		const char *end = strchrnul(text, '\n');
+		char *at;
 
-static bool parse_entry(char *line, struct entry *out)
-{
-	char *at;
-
-	out->address = strtoull(line, &at, 16);
-	if (at[0] != ' ' || !g_ascii_isalpha(at[1]) || at[2] != ' ')
-		return false;
-	out->type = at[1];
-	out->name = at + 3;
-	at += 3 + strcspn(out->name, "\t\r\n ");
-
-	char *module = strchr(at, '[');
-
-	*at = '\0';
-	out->module = module ? module + 1 : NULL;
-	if (module)
-		module[strcspn(module, "]")] = '\0';
-	return *out->name;
-}
-
-static bool reader_next(struct reader *reader, struct entry *out)
-{
-	while (reader->file && getline(&reader->line, &reader->capacity, reader->file) > 0)
-		if (parse_entry(reader->line, out))
+		*line = end + (*end != '\0');
+		out->address = address_in(text, &at);
+		/* A line with no end may have been cut anywhere. */
+		if (!*end || at[0] != ' ' || !g_ascii_isalpha(at[1]) || at[2] != ' ')
+			continue;
+		out->type = at[1];
+		out->name = at + 3;
+		out->length = strcspn(out->name, "\t\r\n ");
+		out->module = memchr(out->name + out->length, '[', end - (out->name + out->length));
+		if (out->length)
 			return true;
+	}
 	return false;
 }
 
-static void add_entry(struct symtab *table, const struct entry *entry)
+static bool is_named(const struct entry *entry, const char *name)
 {
-	const size_t length = strlen(entry->name);
-	const char type = g_ascii_tolower(entry->type);
-	const unsigned binding = type == 'w'           ? STB_WEAK
-				 : type == entry->type ? STB_LOCAL
-						       : STB_GLOBAL;
-	const bool is_code = type == 't' || type == 'w';
-	/* These mark where code ends, and name nothing. */
-	const bool is_end = !strcmp(entry->name, "_etext") || !strcmp(entry->name, "_einittext");
-
-	if (entry->address && type != 'a' && entry->name[0] != '$')
-		symtab_add_label(table, entry->address,
-				 is_code && !is_end ? UINT64_MAX : entry->address + 1, entry->name,
-				 length, symbol_rank(entry->name, length, binding, !is_code));
+	return entry->length == strlen(name) && !memcmp(entry->name, name, entry->length);
 }
 
-static struct symtab *table_of_module(const struct kallsyms *kallsyms, const char *name)
+static const char *line_before(const GString *text, const char *line)
 {
-	struct symtab *table = g_hash_table_lookup(kallsyms->modules, name);
+	const char *end = line > text->str ? memrchr(text->str, '\n', line - 1 - text->str) : NULL;
 
-	if (!table)
-		g_hash_table_insert(kallsyms->modules, g_strdup(name), table = symtab_new());
-	return table;
+	return end ? end + 1 : text->str;
 }
 
-static void seal_module(void *name G_GNUC_UNUSED, void *table, void *data G_GNUC_UNUSED)
+/* Where the lines of the last whole address start. */
+static const char *last_address(const GString *text)
 {
-	symtab_seal(table);
+	const char *line = line_before(text, line_before(text, text->str + text->len));
+	const uint64_t address = address_in(line, NULL);
+
+	while (line > text->str && address_in(line_before(text, line), NULL) == address)
+		line = line_before(text, line);
+	return line;
 }
 
-/* Nothing says where the last symbol ends, and a copy may have been cut short. */
-static void seal_kernel(struct symtab *table)
+static struct reader reader_open(const char *path)
 {
-	symtab_seal(table);
-	for (size_t i = symtab_size(table); i-- && symtab_at(table, i)->end == UINT64_MAX;)
-		symtab_at(table, i)->end = symtab_at(table, i)->start + 1;
+	struct disk_status status;
+
+	return (struct reader){ disk_open(path, &status), g_string_new(NULL) };
 }
 
-static void *read_tables(void *data)
+static void reader_close(const struct reader *reader)
+{
+	if (reader->fd >= 0)
+		close(reader->fd);
+	g_string_free(reader->rest, TRUE);
+}
+
+/* False if the file ends before @text has @size bytes. */
+static bool read_up_to(int fd, GString *text, size_t size)
+{
+	char bytes[READ_SIZE];
+
+	for (ssize_t got; text->len < size; g_string_append_len(text, bytes, got))
+		if ((got = read(fd, bytes, MIN(sizeof bytes, size - text->len))) <= 0)
+			return false;
+	return true;
+}
+
+static struct block *read_block(const struct reader *reader)
+{
+	struct block *block = g_new0(struct block, 1);
+	GString *text = block->text = g_string_sized_new(BLOCK_SIZE - 1);
+	struct entry first;
+
+	g_string_append_len(text, reader->rest->str, (gssize)reader->rest->len);
+	for (size_t size = MAX(BLOCK_SIZE - 1, 2 * text->len);; size *= 2) {
+		block->is_last = !read_up_to(reader->fd, text, size);
+		if (block->is_last)
+			break;
+
+		const char *cut = last_address(text);
+
+		if (cut > text->str) {
+			g_string_assign(reader->rest, cut);
+			g_string_truncate(text, strchrnul(cut, '\n') + 1 - text->str);
+			break;
+		}
+	}
+	block->start = next_entry(&(const char *){ text->str }, &first) && !first.module
+			       ? first.address
+			       : UINT64_MAX;
+	return block;
+}
+
+static void block_free(void *data)
+{
+	struct block *block = data;
+
+	g_string_free(block->text, TRUE);
+	symtab_free(block->table);
+	g_free(block);
+}
+
+static void *read_blocks(void *data)
 {
 	struct kallsyms *kallsyms = data;
-	struct symtab *kernel = symtab_new();
-	struct reader reader;
-	struct entry entry;
-	bool more;
 
-	reader_open(&reader, kallsyms->path);
-	while ((more = reader_next(&reader, &entry)) && !entry.module && !kallsyms->stop)
-		add_entry(kernel, &entry);
-	seal_kernel(kernel);
-	g_async_queue_push(kallsyms->ready, kernel);
-	for (; more && !kallsyms->stop; more = reader_next(&reader, &entry))
-		if (entry.module)
-			add_entry(table_of_module(kallsyms, entry.module), &entry);
-	g_hash_table_foreach(kallsyms->modules, seal_module, NULL);
-	reader_close(&reader);
+	for (bool ended = false; !ended && !kallsyms->stop;) {
+		struct block *block = read_block(&kallsyms->reader);
+
+		ended = block->is_last;
+		g_async_queue_push(kallsyms->arrivals, block);
+	}
 	return NULL;
 }
 
@@ -144,45 +175,129 @@ struct kallsyms *kallsyms_open(const char *path)
 {
 	struct kallsyms *kallsyms = g_new0(struct kallsyms, 1);
 
-	kallsyms->path = g_strdup(path);
-	kallsyms->ready = g_async_queue_new_full((GDestroyNotify)symtab_free);
-	kallsyms->modules =
+	kallsyms->reader = reader_open(path);
+	kallsyms->arrivals = g_async_queue_new_full(block_free);
+	kallsyms->blocks = g_ptr_array_new_with_free_func(block_free);
+	kallsyms->tables =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)symtab_free);
-	kallsyms->thread = start_deaf_thread("kallsyms", read_tables, kallsyms);
+	kallsyms->thread = start_deaf_thread("kallsyms", read_blocks, kallsyms);
 	return kallsyms;
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)
 {
 	kallsyms->stop = true;
-	g_clear_pointer(&kallsyms->thread, g_thread_join);
-	g_hash_table_unref(kallsyms->modules);
-	symtab_free(kallsyms->kernel);
-	g_async_queue_unref(kallsyms->ready);
-	g_free(kallsyms->path);
+	g_thread_join(kallsyms->thread);
+	reader_close(&kallsyms->reader);
+	g_async_queue_unref(kallsyms->arrivals);
+	g_ptr_array_unref(kallsyms->blocks);
+	g_hash_table_unref(kallsyms->tables);
 	g_free(kallsyms);
+}
+
+static struct block *block_at(const struct kallsyms *kallsyms, unsigned index)
+{
+	return kallsyms->blocks->pdata[index];
+}
+
+/* Takes blocks until one starts above @address, or there are no more. */
+static void wait_past(const struct kallsyms *kallsyms, uint64_t address)
+{
+	GPtrArray *blocks = kallsyms->blocks;
+
+	while (!blocks->len || (!block_at(kallsyms, blocks->len - 1)->is_last &&
+				block_at(kallsyms, blocks->len - 1)->start <= address))
+		g_ptr_array_add(blocks, g_async_queue_pop(kallsyms->arrivals));
+}
+
+static void add_entry(struct symtab *table, const struct entry *entry)
+{
+	const char type = g_ascii_tolower(entry->type);
+	const unsigned binding = type == 'w'           ? STB_WEAK
+				 : type == entry->type ? STB_LOCAL
+						       : STB_GLOBAL;
+	const bool is_code = type == 't' || type == 'w';
+	/* These mark where code ends, and name nothing. */
+	const bool is_end = is_named(entry, "_etext") || is_named(entry, "_einittext");
+
+	if (entry->address && type != 'a' && entry->name[0] != '$')
+		symtab_add_label(table, entry->address,
+				 is_code && !is_end ? UINT64_MAX : entry->address + 1, entry->name,
+				 entry->length,
+				 symbol_rank(entry->name, entry->length, binding, !is_code));
+}
+
+/* @module has its brackets, and is empty for the kernel's own. */
+static void add_block(struct symtab *table, const struct block *block, const char *module)
+{
+	struct entry entry;
+
+	if (!strstr(block->text->str, module))
+		return;
+	for (const char *line = block->text->str; next_entry(&line, &entry);)
+		if (*module ? entry.module && !strncmp(entry.module, module, strlen(module))
+			    : !entry.module)
+			add_entry(table, &entry);
+}
+
+/* Nothing says where the last symbol ends, and a copy may have been cut short. */
+static void end_last_symbols(const struct symtab *table)
+{
+	for (size_t i = symtab_size(table); i-- && symtab_at(table, i)->end == UINT64_MAX;)
+		symtab_at(table, i)->end = symtab_at(table, i)->start + 1;
 }
 
 struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module)
 {
-	if (module) {
-		g_clear_pointer(&kallsyms->thread, g_thread_join);
-		return table_of_module(kallsyms, module);
+	g_autofree char *key = module ? g_strdup_printf("[%s]", module) : g_strdup("");
+	struct symtab *table = g_hash_table_lookup(kallsyms->tables, key);
+
+	if (table)
+		return table;
+	table = symtab_new();
+	wait_past(kallsyms, module ? UINT64_MAX : UINT64_MAX - 1);
+	for (unsigned i = 0; i < kallsyms->blocks->len; i++)
+		add_block(table, block_at(kallsyms, i), key);
+	symtab_seal(table);
+	if (!module)
+		end_last_symbols(table);
+	g_hash_table_insert(kallsyms->tables, g_steal_pointer(&key), table);
+	return table;
+}
+
+struct symtab *kallsyms_table_at(struct kallsyms *kallsyms, uint64_t address)
+{
+	unsigned low = 0;
+
+	wait_past(kallsyms, address);
+	for (unsigned left = kallsyms->blocks->len; left > 1; left -= left / 2)
+		if (block_at(kallsyms, low + left / 2)->start <= address)
+			low += left / 2;
+
+	struct block *block = block_at(kallsyms, low);
+
+	if (!block->table) {
+		add_block(block->table = symtab_new(), block, "");
+		symtab_seal(block->table);
+		end_last_symbols(block->table);
 	}
-	if (!kallsyms->kernel)
-		kallsyms->kernel = g_async_queue_pop(kallsyms->ready);
-	return kallsyms->kernel;
+	return block->table;
 }
 
 uint64_t kallsyms_address(const char *path, const char *name)
 {
-	struct reader reader;
+	const struct reader reader = reader_open(path);
 	struct entry entry;
 	bool found = false;
 
-	reader_open(&reader, path);
-	while (!found && reader_next(&reader, &entry))
-		found = !entry.module && !strcmp(entry.name, name);
+	for (bool ended = false; !found && !ended;) {
+		struct block *block = read_block(&reader);
+
+		for (const char *line = block->text->str; !found && next_entry(&line, &entry);)
+			found = !entry.module && is_named(&entry, name);
+		ended = block->is_last;
+		block_free(block);
+	}
 	reader_close(&reader);
 	return found ? entry.address : 0;
 }

@@ -19,6 +19,7 @@ struct search {
 	struct name name;
 	struct address_sum sum;
 	struct lender *lender;       /* if a file was asked */
+	struct symtab *symtab;       /* if that has any names */
 	const struct symbol *symbol; /* if it is named */
 	uint64_t value;              /* of the address, in the table that was asked */
 	const char *table;
@@ -77,9 +78,11 @@ static void ask_file(struct search *search, const struct piece *piece)
 {
 	const struct file *file = file_of(search->model, piece->map);
 	struct lender *lender = symbols_lender(search->symbols, search->model, piece->map);
-	struct symtab *table = symbols_table(search->symbols, lender);
+	struct symtab *table =
+		symbols_table_at(search->symbols, lender, search->address - lender->table_shift);
 
 	search->lender = lender;
+	search->symtab = table;
 	search->name.map = piece->map;
 	search->name.nameless = table ? NAMELESS_NO_SYMBOL : why_no_table(&lender->judgement);
 	if (file_is_kernel_code(file)) {
@@ -200,7 +203,7 @@ struct name symbols_name(struct symbols *symbols, struct model *model,
 /* Functions that a linker folded into one are aliases too. */
 static void list_aliases(const struct search *search, GPtrArray *out)
 {
-	struct symtab *table = search->lender->table;
+	struct symtab *table = search->symtab;
 	const struct symbol *previous = search->symbol;
 
 	for (struct symbol *other; out->len < ALIASES_MAX &&
@@ -221,7 +224,7 @@ static void find_lines(const struct search *search, struct resolution *out)
 	struct binary *binary = search->sum.has_segment ? lender->binary : NULL;
 	uint64_t value = search->value;
 
-	if (file_of(search->model, search->name.map)->kind == FILE_KERNEL && lender->table) {
+	if (file_of(search->model, search->name.map)->kind == FILE_KERNEL && search->symtab) {
 		const struct inquiry inquiry =
 			symbols_inquiry(search->symbols, search->model, search->name.map);
 		uint64_t shift = 0;

@@ -216,6 +216,13 @@ struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
 	return lender->table;
 }
 
+struct symtab *symbols_table_at(struct symbols *symbols, struct lender *lender, uint64_t value)
+{
+	return lender->kallsyms && !lender->module
+		       ? kallsyms_table_at(kallsyms_of(symbols, lender), value)
+		       : symbols_table(symbols, lender);
+}
+
 const struct judgement *symbols_judge_map(struct symbols *symbols, struct model *model, map_id map)
 {
 	return &symbols_lender(symbols, model, map)->judgement;

@@ -31,6 +31,9 @@ struct lender *symbols_lender(struct symbols *symbols, const struct model *model
 /* Its symbols, read on first need; NULL if it has no ELF or kallsyms file. */
 struct symtab *symbols_table(struct symbols *symbols, struct lender *lender);
 
+/* The same, or the part of it that names @value. */
+struct symtab *symbols_table_at(struct symbols *symbols, struct lender *lender, uint64_t value);
+
 struct inquiry symbols_inquiry(struct symbols *symbols, const struct model *model, map_id map);
 
 /* The perf map file of the process that first mapped @map. */

@@ -301,6 +301,29 @@ class Kernel(naming.Case):
         rows = self.rows(recording, *[f"who {self.TEXT + at:x}" for at in (0x110, 0x290, 0x310)])
         self.assertEqual([row["symbol"] for row in rows], ["first", "second", None])
 
+    def test_a_long_list_names_every_address_by_its_best_alias(self):
+        pick = random.Random(os.environ.get("SEED", "1"))
+        data, lines, expected = self.foreign("ab" * 20), ["ffffffff81000000 T _text"], []
+        for index in range(1, 3000):
+            names = [f"t __alias{alias}_{index}" for alias in range(pick.choice([0, 0, 1, 9]))]
+            names.insert(pick.randint(0, len(names)), f"T best_{index}")
+            lines += [f"{0xFFFFFFFF81000000 + 0x100 * index:x} {name}" for name in names]
+            for offset in (0, 0xFF):
+                data.sample(7, self.TEXT + 0x100 * index + offset, mode=perfdata.KERNEL)
+                expected.append(f"best_{index}")
+        self.cache("ab" * 20, "kallsyms").write_text("\n".join([*lines, "ffffffff810bb800 T _etext", ""]))
+        recording = self.save(data)
+        self.assertEqual([row["symbol"] for row in self.rows(recording, "samples")], expected)
+        self.assertEqual(self.who(recording, "best_2999")["address"], hex(self.TEXT + 0x100 * 2999))
+
+    def test_a_list_cut_short_names_nothing_past_its_end(self):
+        self.cache("ab" * 20, "kallsyms").write_text(
+            "ffffffff81000000 T _text\nffffffff81000100 t first\nffffffff81000200 T second\n"
+            "ffffffff81000300 T thi")
+        rows = self.rows(self.save(self.foreign("ab" * 20)),
+                         *[f"who {self.TEXT + at:x}" for at in (0x110, 0x300, 0x9000)])
+        self.assertEqual([row["symbol"] for row in rows], ["first", None, None])
+
     def test_a_cached_vmlinux(self):
         image = self.compile("freestanding.c", "-shared", "-fPIC", "-Douter=_text", "-Wl,--build-id")
         shutil.copy(image, self.cache(self.build_id(image), "elf"))
