@@ -131,6 +131,7 @@ libmapview_a_SOURCES += \
 	src/query/difference.c src/query/difference.h \
 	src/query/effect.c src/query/effect.h \
 	src/query/filter.c src/query/filter.h \
+	src/query/forerunner.c src/query/forerunner.h \
 	src/query/lookup.c src/query/lookup.h \
 	src/query/moves.c src/query/moves.h \
 	src/query/parse.c src/query/parse.h \

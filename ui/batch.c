@@ -40,6 +40,8 @@ enum exit_status batch_load(struct session *session, const struct options *optio
 	/* A line of progress would cut into the output of a command that is being watched. */
 	if (!is_live && !is_piped)
 		session_set_progress(session, message_progress());
+	for (unsigned i = 0; i < options->script.lines->len; i++)
+		command_expect(session, options->script.lines->pdata[i]);
 
 	const bool loaded = session_load(session, &error);
 

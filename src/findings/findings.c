@@ -9,6 +9,14 @@ struct findings {
 	GArray *list;
 };
 
+struct diagnosis {
+	struct symbols *symbols;
+	struct survey *survey;
+	struct tolls *tolls;
+	struct sweep *sweep;
+	struct notes notes;
+};
+
 static void clear_finding(void *data)
 {
 	struct finding *finding = data;
@@ -59,20 +67,35 @@ static struct findings *list_findings(struct survey *survey, struct symbols *sym
 	return findings;
 }
 
-struct findings *findings_build(struct model *kernel, struct model *perf, struct symbols *symbols,
-				const struct progress *progress, GError **error)
+struct diagnosis *diagnosis_new(struct model *kernel, struct model *perf, struct symbols *symbols)
 {
-	struct survey *survey = survey_new(kernel);
-	struct tolls *tolls = tolls_new(kernel);
-	struct findings *findings = NULL;
+	struct diagnosis *diagnosis = g_new0(struct diagnosis, 1);
 
-	if (sweep_samples(survey, perf, symbols, tolls, progress, error)) {
-		notes_take(survey, perf, tolls);
-		findings = list_findings(survey, symbols, tolls);
-	}
-	tolls_free(tolls);
-	survey_free(survey);
-	return findings;
+	diagnosis->symbols = symbols;
+	diagnosis->survey = survey_new(kernel);
+	diagnosis->tolls = tolls_new(kernel);
+	diagnosis->sweep = sweep_new(diagnosis->survey, perf, symbols, diagnosis->tolls);
+	diagnosis->notes = (struct notes){ .survey = diagnosis->survey,
+					   .perf = perf,
+					   .tolls = diagnosis->tolls };
+	return diagnosis;
+}
+
+void diagnosis_free(struct diagnosis *diagnosis)
+{
+	sweep_free(diagnosis->sweep);
+	tolls_free(diagnosis->tolls);
+	survey_free(diagnosis->survey);
+	g_free(diagnosis);
+}
+
+struct findings *diagnosis_run(struct diagnosis *diagnosis, const struct progress *progress,
+			       GError **error)
+{
+	if (!sweep_run(diagnosis->sweep, progress, error) ||
+	    !notes_take(&diagnosis->notes, progress, error))
+		return NULL;
+	return list_findings(diagnosis->survey, diagnosis->symbols, diagnosis->tolls);
 }
 
 struct findings *findings_copy(const struct findings *findings)

@@ -76,14 +76,23 @@ struct finding {
 	GArray *shares;   /* of struct finding_share, largest first */
 };
 
+struct diagnosis;
 struct findings;
 
 /*
- * @kernel and @perf are under those rules, and have replayed the same events. The result borrows
- * names from @kernel. NULL if cancelled.
+ * @kernel and @perf are under those rules, and have replayed the same events. Once either
+ * advances, the diagnosis can only be freed.
  */
-struct findings *findings_build(struct model *kernel, struct model *perf, struct symbols *symbols,
-				const struct progress *progress, GError **error);
+struct diagnosis *diagnosis_new(struct model *kernel, struct model *perf, struct symbols *symbols);
+void diagnosis_free(struct diagnosis *diagnosis);
+
+/*
+ * NULL if cancelled, and then the next call goes on from there. The result borrows names from the
+ * kernel's model.
+ */
+struct findings *diagnosis_run(struct diagnosis *diagnosis, const struct progress *progress,
+			       GError **error);
+
 struct findings *findings_copy(const struct findings *findings);
 void findings_free(struct findings *findings);
 

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/i18n.h"
 #include "findings/notes.h"
 #include "model/history.h"
 
@@ -24,7 +25,7 @@ static void note_flaws(struct survey *survey, struct tolls *tolls)
 	const event_id last = model_totals(model)->events;
 	const struct losses losses = survey_losses(survey);
 	const GArray *reports = model_losses(model);
-	const GArray *cuts = survey_cuts(survey);
+	const GArray *cuts = model_cuts(model);
 
 	if (!tolls_get(tolls, FINDING_LOST))
 		count_at(tolls, FINDING_LOST,
@@ -44,8 +45,9 @@ static void note_flaws(struct survey *survey, struct tolls *tolls)
 }
 
 /* How many of the maps that the group was cloned with are left at the end. */
-static uint32_t count_inherited(struct model *perf, group_id id, GArray *pieces)
+static uint32_t count_inherited(struct model *perf, group_id id)
 {
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 	const event_id born = model_group(perf, id)->born;
 	uint32_t count = 0;
 
@@ -55,102 +57,103 @@ static uint32_t count_inherited(struct model *perf, group_id id, GArray *pieces)
 	return count;
 }
 
-static void note_wrong_clones(const struct model *model, struct model *perf, struct tolls *tolls)
+static void note_wrong_clone(const struct notes *notes, group_id id)
 {
-	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+	const struct model *model = survey_model(notes->survey);
+	const struct group *group = model_group(notes->perf, id);
 
-	for (group_id id = 1; id <= model_totals(perf)->groups; id++) {
-		const struct group *group = model_group(perf, id);
-
-		if (group->inherited && group->born <= model_totals(model)->events &&
-		    model_task(perf, group->task)->birth == BIRTH_SYNTHESIZED)
-			count_at(tolls, FINDING_PERF_CLONED, group->born,
-				 model_event_phase(model, group->born)->task,
-				 count_inherited(perf, id, pieces));
-	}
+	if (group->inherited && group->born <= model_totals(model)->events &&
+	    model_task(notes->perf, group->task)->birth == BIRTH_SYNTHESIZED)
+		count_at(notes->tolls, FINDING_PERF_CLONED, group->born,
+			 model_event_phase(model, group->born)->task,
+			 count_inherited(notes->perf, id));
 }
 
-static uint64_t count_fixups(const struct model *model, const struct group *group)
+static void note_group(const struct notes *notes, group_id id)
 {
-	uint64_t count = 0;
-	const struct map *map;
+	const struct model *model = survey_model(notes->survey);
+	const struct group *group = model_group(model, id);
+	struct model *perf = notes->perf;
 
-	/* A group's changes lie between its first and its last. */
-	if (group->last_map - group->first_map < CHURN_FIXUPS / 2)
-		return 0;
-	for (map_id id = group->first_map; id; id = map->next) {
-		map = model_map(model, id);
-		count += map_is_hole(map) ? 0 : map->victims;
-	}
-	return count >= CHURN_FIXUPS ? count : 0;
-}
-
-static void note_group(const struct model *model, struct model *perf, const struct group *group,
-		       struct tolls *tolls)
-{
 	/* What perf has at a process's last exec includes all that it kept at the earlier ones. */
 	if (group->origin == GROUP_EXEC && group->born <= model_totals(perf)->events &&
-	    model_group(model, model_task_phase(model, group->task, UINT32_MAX)->group) == group)
-		count_at(tolls, FINDING_PERF_LEFTOVERS, group->born, group->task,
+	    model_task_phase(model, group->task, UINT32_MAX)->group == id)
+		count_at(notes->tolls, FINDING_PERF_LEFTOVERS, group->born, group->task,
 			 model_piece_count(perf, model_event_phase(perf, group->born)->group,
 					   group->born));
 	if (group->origin == GROUP_CLONED && model_totals(model)->maps_cloned >= CHURN_CLONES)
-		count_at(tolls, FINDING_FORK_CHURN, group->born,
+		count_at(notes->tolls, FINDING_FORK_CHURN, group->born,
 			 model_task(model, group->task)->parent, group->inherited);
-	count_at(tolls, FINDING_FIXUP_CHURN, model_map(model, group->first_map)->event, group->task,
-		 count_fixups(model, group));
+	if (group->overlaps >= CHURN_FIXUPS)
+		count_at(notes->tolls, FINDING_FIXUP_CHURN,
+			 model_map(model, group->first_map)->event, group->task, group->overlaps);
 }
 
-static void note_reuse(const struct model *model, struct tolls *tolls)
+static void note_reuse(const struct notes *notes, task_id id)
 {
-	for (task_id id = 1; id <= model_totals(model)->tasks; id++) {
-		const struct task *task = model_task(model, id);
-		const struct task *earlier = model_task(model, task->earlier_life);
-		/* A task that is born while perf reads /proc is both described and announced. */
-		const bool is_same = earlier->birth < BIRTH_FORK && earlier->ended == task->born;
+	const struct model *model = survey_model(notes->survey);
+	const struct task *task = model_task(model, id);
+	const struct task *earlier = model_task(model, task->earlier_life);
+	/* A task that is born while perf reads /proc is both described and announced. */
+	const bool is_same = earlier->birth < BIRTH_FORK && earlier->ended == task->born;
 
-		if (task->earlier_life && task->birth >= BIRTH_FORK && !is_same)
-			count_at(tolls, FINDING_ID_REUSE, task->born, id, 1);
-	}
+	if (task->earlier_life && task->birth >= BIRTH_FORK && !is_same)
+		count_at(notes->tolls, FINDING_ID_REUSE, task->born, id, 1);
+}
+
+static bool has_struck_samples(const struct tolls *tolls, enum finding_kind kind)
+{
+	return tolls_get(tolls, kind) && tolls_get(tolls, kind)->samples;
 }
 
 /* Code that lost its name, though no sample has shown it yet. */
-static void note_hidden_code(struct model *model, struct tolls *tolls, enum finding_kind kind,
-			     enum fixup_kind fixup)
+static void note_hidden_code(const struct notes *notes, map_id id)
 {
-	if (tolls_get(tolls, kind) || !model_totals(model)->fixups[fixup])
+	struct model *model = survey_model(notes->survey);
+	const struct map *map = model_map(model, id);
+	const enum finding_kind kind =
+		map->fixup == FIXUP_BURIAL ? FINDING_JIT_BURIED : FINDING_COVERED_CODE;
+
+	if (map->fixup < FIXUP_BURIAL || has_struck_samples(notes->tolls, kind))
 		return;
-	for (map_id id = 1; id <= model_totals(model)->maps; id++) {
-		const struct map *map = model_map(model, id);
 
-		if (map->fixup != fixup)
-			continue;
+	const struct strike strike = {
+		.kind = kind,
+		.event = map->event,
+		.proof = map->event,
+		.address = MAX(map->start, model_map(model, map->victim)->start),
+		.culprit = file_of(model, map->victim)->path,
+	};
 
-		const struct strike strike = {
-			.kind = kind,
-			.event = map->event,
-			.proof = map->event,
-			.address = MAX(map->start, model_map(model, map->victim)->start),
-			.culprit = file_of(model, map->victim)->path,
-		};
-
-		if (fixup == FIXUP_BURIAL ||
-		    (map->perms & PERM_EXEC && file_of(model, id)->kind == FILE_ANONYMOUS &&
-		     file_of(model, map->victim)->kind == FILE_REGULAR &&
-		     history_covered_code(model, id, strike.address).map))
-			tolls_count(tolls, &strike, model_event_phase(model, map->event)->task, 1);
-	}
+	if (kind == FINDING_JIT_BURIED ||
+	    (map->perms & PERM_EXEC && file_of(model, id)->kind == FILE_ANONYMOUS &&
+	     file_of(model, map->victim)->kind == FILE_REGULAR &&
+	     history_covered_code(model, id, strike.address).map))
+		tolls_count(notes->tolls, &strike, model_event_phase(model, map->event)->task, 1);
 }
 
-void notes_take(struct survey *survey, struct model *perf, struct tolls *tolls)
+bool notes_take(struct notes *notes, const struct progress *progress, GError **error)
 {
-	struct model *model = survey_model(survey);
+	const struct model_totals *totals = model_totals(survey_model(notes->survey));
+	const bool may_hide = totals->fixups[FIXUP_BURIAL] || totals->fixups[FIXUP_REPLACEMENT];
+	const struct {
+		void (*note)(const struct notes *notes, uint32_t id);
+		uint32_t count;
+	} passes[] = {
+		{ note_hidden_code, may_hide ? totals->maps : 0 },
+		{ note_wrong_clone, model_totals(notes->perf)->groups },
+		{ note_group, totals->groups },
+		{ note_reuse, totals->tasks },
+	};
 
-	note_flaws(survey, tolls);
-	note_hidden_code(model, tolls, FINDING_JIT_BURIED, FIXUP_BURIAL);
-	note_hidden_code(model, tolls, FINDING_COVERED_CODE, FIXUP_REPLACEMENT);
-	note_wrong_clones(model, perf, tolls);
-	for (group_id id = 1; id <= model_totals(model)->groups; id++)
-		note_group(model, perf, model_group(model, id), tolls);
-	note_reuse(model, tolls);
+	for (; notes->pass < G_N_ELEMENTS(passes); notes->pass++, notes->done = 0) {
+		while (notes->done < passes[notes->pass].count) {
+			passes[notes->pass].note(notes, ++notes->done);
+			if (!progress_step(progress, N_("Checking maps and tasks"), notes->done,
+					   passes[notes->pass].count, error))
+				return false;
+		}
+	}
+	note_flaws(notes->survey, notes->tolls);
+	return true;
 }

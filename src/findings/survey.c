@@ -17,7 +17,6 @@ struct survey {
 	struct traits *traits; /* by group; those with no root are still to be found */
 	uint8_t *signs;        /* by file */
 	bool *has_run;         /* by task */
-	GArray *cuts;
 	GHashTable *cut_of_group;
 	struct losses losses;
 	bool knows_losses;
@@ -30,6 +29,14 @@ struct survey *survey_new(struct model *model)
 	survey->model = model;
 	survey->traits = g_new0(struct traits, (size_t)model_totals(model)->groups + 1);
 	survey->signs = g_new0(uint8_t, (size_t)model_totals(model)->files + 1);
+	survey->cut_of_group = g_hash_table_new(NULL, NULL);
+	for (unsigned i = 0; i < model_cuts(model)->len; i++) {
+		const event_id cut = g_array_index(model_cuts(model), event_id, i);
+
+		g_hash_table_insert(survey->cut_of_group,
+				    GUINT_TO_POINTER(model_event_phase(model, cut)->group),
+				    GUINT_TO_POINTER(cut));
+	}
 	return survey;
 }
 
@@ -37,8 +44,7 @@ void survey_free(struct survey *survey)
 {
 	if (!survey)
 		return;
-	g_clear_pointer(&survey->cuts, g_array_unref);
-	g_clear_pointer(&survey->cut_of_group, g_hash_table_unref);
+	g_hash_table_unref(survey->cut_of_group);
 	g_free(survey->has_run);
 	g_free(survey->signs);
 	g_free(survey->traits);
@@ -48,37 +54,6 @@ void survey_free(struct survey *survey)
 struct model *survey_model(const struct survey *survey)
 {
 	return survey->model;
-}
-
-static bool is_cut(const struct model *model, event_id event)
-{
-	const struct map *map = model_map(model, model_event_map(model, event));
-	struct record record;
-
-	if (map->event && map->cause == MAP_ANNOUNCED)
-		return false;
-	recording_read(model_recording(model), event, &record);
-	return record_is_map(&record) && record.map.timed_out;
-}
-
-const GArray *survey_cuts(struct survey *survey)
-{
-	const struct model *model = survey->model;
-	const event_id last = model_totals(model)->events;
-
-	if (survey->cuts)
-		return survey->cuts;
-	survey->cuts = g_array_new(FALSE, FALSE, sizeof(event_id));
-	survey->cut_of_group = g_hash_table_new(NULL, NULL);
-	for (event_id event = 1; event <= last; event++) {
-		if (model_event_kind(model, event) != EVENT_MAP || !is_cut(model, event))
-			continue;
-		g_array_append_val(survey->cuts, event);
-		g_hash_table_insert(survey->cut_of_group,
-				    GUINT_TO_POINTER(model_event_phase(model, event)->group),
-				    GUINT_TO_POINTER(event));
-	}
-	return survey->cuts;
 }
 
 bool survey_saw_task_run(struct survey *survey, task_id task)
@@ -194,9 +169,6 @@ static void add_map(const struct survey *survey, const struct map *map, struct t
 static void add_cut(struct survey *survey, group_id group, struct traits *traits)
 {
 	struct record record;
-
-	survey_cuts(survey);
-
 	const event_id cut = GPOINTER_TO_UINT(
 		g_hash_table_lookup(survey->cut_of_group, GUINT_TO_POINTER(group)));
 

@@ -44,9 +44,6 @@ const struct traits *survey_traits(struct survey *survey, group_id group);
 /* Whether @map is of the C library, or of the part of it that starts threads. */
 bool survey_is_libc(struct survey *survey, map_id map);
 
-/* The events of all map records after which the recorder gave up on /proc. */
-const GArray *survey_cuts(struct survey *survey);
-
 /* Whether the kernel wrote any record about @task. */
 bool survey_saw_task_run(struct survey *survey, task_id task);
 

@@ -17,6 +17,7 @@ struct sweep {
 	struct chains *chains;
 	struct owners *owners;
 	struct tolls *tolls;
+	event_id done;
 	bool reads_all; /* some samples have frames or data addresses */
 	bool losses_are_heavy;
 	event_id heavy_loss; /* the latest: it puts the maps made before it in doubt */
@@ -162,12 +163,11 @@ static void check_sample(const struct sweep *sweep, event_id event)
 			   (struct gap){ FINDING_LOST, sweep->heavy_loss });
 }
 
-bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *symbols,
-		   struct tolls *tolls, const struct progress *progress, GError **error)
+struct sweep *sweep_new(struct survey *survey, struct model *perf, struct symbols *symbols,
+			struct tolls *tolls)
 {
 	struct model *model = survey_model(survey);
-	const event_id last = MIN(model_totals(model)->events, model_totals(perf)->events);
-	struct sweep sweep = {
+	const struct sweep sweep = {
 		.model = model,
 		.perf = perf,
 		.survey = survey,
@@ -179,21 +179,35 @@ bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *sy
 					       PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_ADDR),
 		.losses_are_heavy = has_heavy_losses(survey),
 	};
-	event_id event = 1;
 
-	for (; event <= last && progress_step(progress, N_("Checking samples"), event, last, error);
-	     event++) {
+	return g_memdup2(&sweep, sizeof sweep);
+}
+
+void sweep_free(struct sweep *sweep)
+{
+	g_free(sweep->sound);
+	owners_free(sweep->owners);
+	chains_free(sweep->chains);
+	g_free(sweep);
+}
+
+bool sweep_run(struct sweep *sweep, const struct progress *progress, GError **error)
+{
+	const struct model *model = sweep->model;
+	const event_id last = MIN(model_totals(model)->events, model_totals(sweep->perf)->events);
+
+	while (sweep->done < last) {
+		const event_id event = ++sweep->done;
 		const enum event_kind kind = model_event_kind(model, event);
 
 		if (kind == EVENT_SAMPLE)
-			check_sample(&sweep, event);
+			check_sample(sweep, event);
 		else if (kind == EVENT_MAP)
-			owners_note_map(sweep.owners, model_event_map(model, event));
-		else if (kind == EVENT_LOST && sweep.losses_are_heavy)
-			sweep.heavy_loss = event;
+			owners_note_map(sweep->owners, model_event_map(model, event));
+		else if (kind == EVENT_LOST && sweep->losses_are_heavy)
+			sweep->heavy_loss = event;
+		if (!progress_step(progress, N_("Checking samples"), event, last, error))
+			return false;
 	}
-	g_free(sweep.sound);
-	owners_free(sweep.owners);
-	chains_free(sweep.chains);
-	return event > last;
+	return true;
 }

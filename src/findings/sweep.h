@@ -4,6 +4,12 @@
 #include "findings/survey.h"
 #include "findings/tolls.h"
 
-/* The survey is of the model under the kernel's rules. False if cancelled. */
-bool sweep_samples(struct survey *survey, struct model *perf, struct symbols *symbols,
-		   struct tolls *tolls, const struct progress *progress, GError **error);
+struct sweep;
+
+/* The survey is of the model under the kernel's rules. */
+struct sweep *sweep_new(struct survey *survey, struct model *perf, struct symbols *symbols,
+			struct tolls *tolls);
+void sweep_free(struct sweep *sweep);
+
+/* False if cancelled; the next call goes on from there. */
+bool sweep_run(struct sweep *sweep, const struct progress *progress, GError **error);

@@ -34,10 +34,8 @@ struct tolls *tolls_new(const struct model *model)
 	tolls->model = model;
 	tolls->attr_count = recording_attr_count(model_recording(model));
 	tolls->profile = g_new0(uint64_t, tolls->attr_count);
-	for (map_id map = 0; map <= model_totals(model)->maps; map++)
-		for (const struct tally *tally = model_first_tally(model, map); tally;
-		     tally = model_tally(model, tally->next))
-			tolls->profile[tally->attr] += tally->samples;
+	for (uint32_t id = 1; id <= model_totals(model)->tallies; id++)
+		tolls->profile[model_tally(model, id)->attr] += model_tally(model, id)->samples;
 	return tolls;
 }
 

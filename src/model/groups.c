@@ -139,6 +139,8 @@ map_id groups_place(struct model *model, group_id group, const struct map *wante
 	space->changes_since_checkpoint++;
 	apply_change(model, &space->head, id);
 	fixups_note(model, group, id);
+	if (!map_is_hole(wanted))
+		space->group.overlaps += model->victims.count;
 	model->most_maps = MAX(model->most_maps, space->head.now.count);
 	if (space->head.now.size > space->peak_size) {
 		space->peak_size = space->head.now.size;

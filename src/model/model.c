@@ -31,6 +31,7 @@ struct model *model_new(const struct recording *recording, enum rules_id rules)
 	model->map_sources = g_hash_table_new(NULL, NULL);
 	model->guest_groups = g_hash_table_new_full(hash_u64, g_int64_equal, g_free, NULL);
 	model->losses = g_array_new(FALSE, FALSE, sizeof(event_id));
+	model->cuts = g_array_new(FALSE, FALSE, sizeof(event_id));
 	model->pool = node_pool_new();
 	model->scratch = g_array_new(FALSE, FALSE, sizeof(struct piece));
 	model->past = past_new();
@@ -62,6 +63,7 @@ void model_free(struct model *model)
 	g_hash_table_unref(model->map_sources);
 	g_hash_table_unref(model->guest_groups);
 	g_array_unref(model->losses);
+	g_array_unref(model->cuts);
 	g_array_unref(model->scratch);
 	g_free(model->victims.pieces);
 	past_free(model->past);
@@ -150,6 +152,11 @@ event_id model_search_events(const struct model *model, event_id event, struct e
 const GArray *model_losses(const struct model *model)
 {
 	return model->losses;
+}
+
+const GArray *model_cuts(const struct model *model)
+{
+	return model->cuts;
 }
 
 bool model_attr_serves_replay(const struct model *model, unsigned attr)

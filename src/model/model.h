@@ -72,6 +72,7 @@ struct group {
 	map_id first_map; /* of its own changes; follow map->next */
 	map_id last_map;
 	uint32_t inherited; /* how many maps it was cloned with */
+	uint32_t overlaps;  /* how many older pieces its own maps were laid over */
 };
 
 enum file_kind {
@@ -184,6 +185,7 @@ struct model_totals {
 	group_id groups;
 	map_id maps; /* holes included */
 	file_id files;
+	uint32_t tallies;
 	uint64_t kinds[EVENT_KINDS];
 	uint64_t fixups[FIXUP_KINDS];
 	uint64_t maps_cloned;
@@ -200,6 +202,10 @@ struct model;
 /* @recording must outlive the model. */
 struct model *model_new(const struct recording *recording, enum rules_id rules);
 void model_free(struct model *model);
+
+enum {
+	EVENTS_PER_SLICE = 8192, /* a millisecond or two of replay */
+};
 
 /* Replays up to @limit more of the events that the recording has taken. False if there are none. */
 bool model_advance(struct model *model, event_id limit);
@@ -248,6 +254,9 @@ event_id model_search_events(const struct model *model, event_id event,
 /* The EVENT_LOST events, in order. Each comes after the gap that it reports. */
 const GArray *model_losses(const struct model *model);
 
+/* The events of all map records after which the recorder gave up on /proc. */
+const GArray *model_cuts(const struct model *model);
+
 /*
  * Whether this perf event is a tracepoint for the replay, and under no rules part of the profile.
  */
@@ -295,7 +304,7 @@ bool model_same_contents(const struct model *model, const struct map *a, const s
 /* The sampled instructions in @map, over the whole recording; map 0 has those with no owner. */
 const struct tally *model_first_tally(const struct model *model, map_id map);
 
-/* The entry that a tally's `next` names; NULL for 0. */
+/* They are numbered from 1, and one's `next` names another. NULL for 0. */
 const struct tally *model_tally(const struct model *model, uint32_t tally);
 
 static inline bool fixup_is_harmless(enum fixup_kind kind)

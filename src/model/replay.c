@@ -24,7 +24,7 @@ static uint32_t tally_for(struct model *model, map_id owner, uint16_t attr)
 			return id;
 	*table_add(&model->tallies, struct tally) =
 		(struct tally){ .attr = attr, .next = map->tally };
-	return map->tally = model->tallies.count - 1;
+	return map->tally = ++model->totals.tallies;
 }
 
 static inline void charge(const struct model *model, uint32_t tally, const struct record *record)
@@ -174,6 +174,8 @@ static inline enum event_kind replay_map(struct model *model, const struct recor
 {
 	const struct span path = record->map.path;
 
+	if (G_UNLIKELY(record->map.timed_out))
+		g_array_append_val(model->cuts, model->totals.events);
 	if (record->mode != MODE_USER && record->mode != MODE_OTHER) {
 		replay_machine_map(model, record);
 		return EVENT_MAP;

@@ -102,6 +102,7 @@ struct model {
 	GHashTable *guest_groups; /* by pid and mode */
 	group_id kernel_group;
 	GArray *losses;
+	GArray *cuts;
 
 	struct node_pool *pool;
 	uint32_t most_maps; /* that any group has had */

@@ -8,6 +8,7 @@
 #include "query/lookup.h"
 #include "query/moves.h"
 #include "query/parse.h"
+#include "query/reports/profile.h"
 #include "query/reports/reports.h"
 #include "query/write.h"
 
@@ -126,6 +127,27 @@ const struct command *command_find(const char *line, GError **error)
 		fail(error, ERROR_USAGE, _("there is no command \"%s\"; \"help\" lists them"),
 		     name);
 	return NULL;
+}
+
+void command_expect(struct session *session, const char *line)
+{
+	const struct command *command = command_find(line, NULL);
+
+	if (!command)
+		return;
+
+	g_autofree char *clean = clean_line(line);
+	const int word = command->words ? parse_word(g_strchug(clean + strlen(command->name)),
+						     command->words, NULL)
+					: -1;
+
+	if (command->report == report_who || command->report == report_findings)
+		session_expect_rules(session, RULES_PERF);
+	else if (command->words == rules_words && word >= 0)
+		session_expect_rules(session, word);
+	else if (command->report == report_events || command->report == report_samples ||
+		 (command->report == report_top && word == PROFILE_SYMBOLS))
+		session_expect_names(session);
 }
 
 bool command_run(struct session *session, const char *line, struct report **report, GError **error)

@@ -34,5 +34,8 @@ const struct command *command_find(const char *line, GError **error);
 /* Runs one line. A report is left in @report, for the caller to free; a move leaves NULL. */
 bool command_run(struct session *session, const char *line, struct report **report, GError **error);
 
+/* Tells a session that has yet to load what @line will need. */
+void command_expect(struct session *session, const char *line);
+
 /* Whether @line is empty or a comment, and runs nothing. */
 bool command_is_blank(const char *line);

@@ -4,11 +4,11 @@
 #include "base/i18n.h"
 #include "findings/findings.h"
 #include "query/filter.h"
+#include "query/forerunner.h"
 #include "query/session.h"
 #include "symbols/symbols.h"
 
 enum {
-	EVENTS_PER_SLICE = 8192,
 	WAIT_MS = 50,
 	/* How far from the cursor an event may lie and still lend its task. */
 	TASK_SEARCH_EVENTS = 65536,
@@ -29,8 +29,13 @@ struct session {
 	struct touches touches[RULES_COUNT];
 	struct symbols *symbols;
 	struct findings *findings;
-	event_id findings_events;
+	struct diagnosis *diagnosis; /* one that was put off */
+	event_id findings_events;    /* that either is of */
 	bool findings_are_final;
+
+	enum rules_id expected_rules; /* RULES_COUNT if none are */
+	struct forerunner *forerunner;
+	bool expects_names;
 
 	struct place place;
 	struct filter *filter;
@@ -48,6 +53,7 @@ struct session *session_new(struct recording *recording, enum rules_id rules,
 	session->recording = recording;
 	session->symbols_options = options;
 	session->rules = rules;
+	session->expected_rules = RULES_COUNT;
 	session->models[rules] = model_new(recording, rules);
 	return session;
 }
@@ -64,8 +70,10 @@ void session_free(struct session *session)
 {
 	if (!session)
 		return;
+	g_clear_pointer(&session->forerunner, forerunner_stop);
 	forget_selections(session);
 	filter_free(session->filter);
+	g_clear_pointer(&session->diagnosis, diagnosis_free);
 	g_clear_pointer(&session->findings, findings_free);
 	g_clear_pointer(&session->symbols, symbols_free);
 	for (enum rules_id rules = 0; rules < RULES_COUNT; rules++) {
@@ -102,11 +110,38 @@ static event_id event_count(const struct session *session)
 	return model_totals(session_model(session))->events;
 }
 
+void session_expect_rules(struct session *session, enum rules_id rules)
+{
+	if (session->expected_rules == RULES_COUNT && !session->models[rules])
+		session->expected_rules = rules;
+}
+
+void session_expect_names(struct session *session)
+{
+	session->expects_names = true;
+}
+
+static void work_ahead(struct session *session)
+{
+	const enum rules_id rules = session->expected_rules;
+
+	/* Until then the other core has the reading to do. */
+	if (!recording_is_complete(session->recording))
+		return;
+	if (session->expects_names)
+		symbols_expect_kernel(session_symbols(session), session_model(session));
+	if (rules == RULES_COUNT || session->models[rules])
+		return;
+	session->models[rules] = model_new(session->recording, rules);
+	session->forerunner = forerunner_start(session->models[rules]);
+}
+
 bool session_advance(struct session *session)
 {
 	const bool took = recording_advance(session->recording);
 	const bool replayed = model_advance(session_model(session), EVENTS_PER_SLICE);
 
+	work_ahead(session);
 	session_move(session, session->place);
 	return took || replayed;
 }
@@ -144,6 +179,8 @@ struct model *session_model_under(struct session *session, enum rules_id rules, 
 {
 	const event_id goal = event_count(session);
 
+	if (rules == session->expected_rules)
+		g_clear_pointer(&session->forerunner, forerunner_stop);
 	if (!session->models[rules])
 		session->models[rules] = model_new(session->recording, rules);
 
@@ -204,23 +241,28 @@ const struct findings *session_findings(struct session *session, GError **error)
 {
 	const bool is_final = recording_is_complete(session->recording);
 
-	if (session->findings && session->findings_events == event_count(session) &&
-	    session->findings_are_final == is_final)
+	if (session->findings_events != event_count(session) ||
+	    session->findings_are_final != is_final) {
+		g_clear_pointer(&session->findings, findings_free);
+		g_clear_pointer(&session->diagnosis, diagnosis_free);
+		session->findings_events = event_count(session);
+		session->findings_are_final = is_final;
+	}
+	if (session->findings)
 		return session->findings;
+	if (!session->diagnosis) {
+		struct model *kernel = session_model_under(session, RULES_KERNEL, error);
+		struct model *perf =
+			kernel ? session_model_under(session, RULES_PERF, error) : NULL;
 
-	struct model *kernel = session_model_under(session, RULES_KERNEL, error);
-	struct model *perf = kernel ? session_model_under(session, RULES_PERF, error) : NULL;
-	struct findings *findings = perf ? findings_build(kernel, perf, session_symbols(session),
-							  &session->progress, error)
-					 : NULL;
-
-	if (!findings)
-		return NULL;
-	g_clear_pointer(&session->findings, findings_free);
-	session->findings = findings;
-	session->findings_events = event_count(session);
-	session->findings_are_final = is_final;
-	return findings;
+		if (!perf)
+			return NULL;
+		session->diagnosis = diagnosis_new(kernel, perf, session_symbols(session));
+	}
+	session->findings = diagnosis_run(session->diagnosis, &session->progress, error);
+	if (session->findings)
+		g_clear_pointer(&session->diagnosis, diagnosis_free);
+	return session->findings;
 }
 
 struct place session_place(const struct session *session)

@@ -28,6 +28,13 @@ void session_set_progress(struct session *session, struct progress progress);
 const struct progress *session_progress(const struct session *session);
 
 /*
+ * Say what will be asked for, so that another core can work on it while the recording loads: the
+ * model under other rules (the first that are named), or the names of samples.
+ */
+void session_expect_rules(struct session *session, enum rules_id rules);
+void session_expect_names(struct session *session);
+
+/*
  * Takes in a millisecond or two of what has arrived, without waiting; the cursor stays. False if
  * nothing had: then poll recording_wakeup_fd(), unless the recording is complete.
  */

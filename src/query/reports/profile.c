@@ -9,6 +9,7 @@
 
 enum {
 	MEMO_SIZE = 1 << 14,
+	PREFETCH_EVENTS = 16,
 };
 
 /* Samples come back to the same few places, so the bucket of each recent one is kept. */
@@ -153,6 +154,7 @@ static void count_sample(struct counter *counter, event_id event, bool may_remem
 {
 	struct record sample;
 
+	recording_prefetch(model_recording(counter->model), event + PREFETCH_EVENTS);
 	recording_read(model_recording(counter->model), event, &sample);
 	if (model_attr_serves_replay(counter->model, sample.attr->index) ||
 	    (counter->kind == PROFILE_DATA && !attr_samples(sample.attr, PERF_SAMPLE_ADDR)))
