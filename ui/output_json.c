@@ -9,6 +9,7 @@
 
 /* One object serves every row: a value is set in place while its type stays the same. */
 struct line {
+	const struct report_type *type;
 	struct json_object *object;
 	struct json_object *values[REPORT_COLUMNS_MAX];
 	GString *text;
@@ -89,38 +90,56 @@ static void set_value(struct line *line, unsigned index, const char *key, const 
 		json_object_set_boolean(*value, cell->value != 0);
 }
 
+static void *line_new(const void *data)
+{
+	const struct report_type *type = data;
+	struct line *line = g_new0(struct line, 1);
+
+	line->type = type;
+	line->object = json_object_new_object();
+	line->text = g_string_new(NULL);
+	for (unsigned i = 0; i < type->column_count; i++)
+		if (type->columns[i].key)
+			json_object_object_add(line->object, type->columns[i].key, NULL);
+	return line;
+}
+
+static void line_free(void *state)
+{
+	struct line *line = state;
+
+	json_object_put(line->object);
+	g_string_free(line->text, TRUE);
+	g_free(line);
+}
+
+static void append_line(GString *out, const struct cell *cells, void *state)
+{
+	struct line *line = state;
+	const struct column *columns = line->type->columns;
+	size_t length;
+
+	for (unsigned i = 0; i < line->type->column_count; i++)
+		if (columns[i].key)
+			set_value(line, i, columns[i].key, &cells[i]);
+
+	const char *json = json_object_to_json_string_length(
+		line->object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+
+	text_append(out, json, length);
+	text_append(out, "\n", 1);
+}
+
 bool output_json(struct report *report, FILE *stream, const struct progress *progress,
 		 GError **error)
 {
-	const struct column *columns = report->type->columns;
-	g_autoptr(GString) text = g_string_new(NULL);
-	g_autoptr(GString) out = g_string_new(NULL);
-	struct line line = { .object = json_object_new_object(), .text = text };
-	struct row row;
-	bool going = true;
+	const struct formatting formatting = {
+		.audience = FOR_JSON,
+		.data = report->type,
+		.begin = line_new,
+		.append = append_line,
+		.end = line_free,
+	};
 
-	for (unsigned i = 0; i < report->type->column_count; i++)
-		if (columns[i].key)
-			json_object_object_add(line.object, columns[i].key, NULL);
-
-	row_init(&row, FOR_JSON);
-	for (size_t index = 0; going && index < report->row_count; index++) {
-		size_t length;
-
-		report_fetch(report, index, &row);
-		for (unsigned i = 0; i < report->type->column_count; i++)
-			if (columns[i].key)
-				set_value(&line, i, columns[i].key, &row.cells[i]);
-
-		const char *json = json_object_to_json_string_length(
-			line.object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE,
-			&length);
-
-		text_append(out, json, length);
-		text_append(out, "\n", 1);
-		going = stream_rows(out, stream, progress, index + 1, report->row_count, error);
-	}
-	row_clear(&row);
-	json_object_put(line.object);
-	return going && stream_flush(out, stream, error);
+	return stream_rows(report, &formatting, stream, progress, error);
 }

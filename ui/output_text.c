@@ -30,6 +30,7 @@ struct layout {
 	bool has_titles;
 	size_t screen_width; /* SIZE_MAX if the stream is no terminal */
 	bool wraps_last;
+	const char *charset; /* NULL if there is nothing to convert */
 	GString *cell;
 };
 
@@ -69,24 +70,27 @@ static inline struct shown render(const struct layout *layout, const struct cell
 			       cell_is_number(cell) ? buffer->len : text_width(buffer->str) };
 }
 
-static void measure(struct report *report, struct row *row, struct layout *layout)
+static void measure(struct report *report, struct layout *layout)
 {
 	const struct report_type *type = report->type;
 	const size_t rows = MIN(report->row_count, MEASURED_ROWS);
 	size_t widths[REPORT_COLUMNS_MAX] = { 0 };
 	bool has_number[REPORT_COLUMNS_MAX] = { false };
+	struct row row;
 
+	row_init(&row, FOR_PEOPLE);
 	/* The last row first: it has the longest event number. */
 	for (size_t index = 0; index < rows; index++) {
-		report_fetch(report, index ? index - 1 : report->row_count - 1, row);
+		report_fetch(report, index ? index - 1 : report->row_count - 1, &row);
 		for (unsigned i = 0; i < type->column_count; i++) {
 			const size_t width =
-				type->columns[i].title ? render(layout, &row->cells[i]).width : 0;
+				type->columns[i].title ? render(layout, &row.cells[i]).width : 0;
 
 			widths[i] = MAX(widths[i], MIN(width, WIDTH_MAX));
-			has_number[i] |= cell_is_number(&row->cells[i]);
+			has_number[i] |= cell_is_number(&row.cells[i]);
 		}
 	}
+	row_clear(&row);
 	for (unsigned i = 0; i < type->column_count; i++) {
 		if (!type->columns[i].title || (!widths[i] && rows == report->row_count))
 			continue;
@@ -219,40 +223,57 @@ static void convert_for_locale(GString *out, size_t from, const char *charset)
 	g_string_append(out, converted ? converted : "?\n");
 }
 
+static void *copy_layout(const void *layout)
+{
+	struct layout *copy = g_memdup2(layout, sizeof *copy);
+
+	copy->cell = g_string_new(NULL);
+	return copy;
+}
+
+static void free_layout(void *state)
+{
+	g_string_free(((struct layout *)state)->cell, TRUE);
+	g_free(state);
+}
+
+static void append_converted_row(GString *out, const struct cell *cells, void *state)
+{
+	struct layout *layout = state;
+	const size_t start = out->len;
+
+	append_row(out, layout, cells);
+	convert_for_locale(out, start, layout->charset);
+}
+
 bool output_text(struct report *report, FILE *stream, const struct progress *progress,
 		 GError **error)
 {
-	g_autoptr(GString) out = g_string_new(NULL);
+	g_autoptr(GString) head = g_string_new(NULL);
+	g_autoptr(GString) foot = g_string_new(NULL);
 	g_autoptr(GString) cell = g_string_new(NULL);
 	struct layout layout = { .screen_width = terminal_width(stream),
 				 .wraps_last = report->type->wraps_last,
 				 .cell = cell };
-	const char *charset;
-	struct row row;
-	bool going = true;
+	const struct formatting formatting = {
+		.audience = FOR_PEOPLE,
+		.needs_every_row = true, /* a wide cell widens its column */
+		.data = &layout,
+		.begin = copy_layout,
+		.append = append_converted_row,
+		.end = free_layout,
+	};
 
-	if (g_get_charset(&charset) || !strcmp(charset, "ANSI_X3.4-1968"))
-		charset = NULL;
-	row_init(&row, FOR_PEOPLE);
-	measure(report, &row, &layout);
-	append_line(out, report->title, layout.screen_width);
+	if (g_get_charset(&layout.charset) || !strcmp(layout.charset, "ANSI_X3.4-1968"))
+		layout.charset = NULL;
+	measure(report, &layout);
+	append_line(head, report->title, layout.screen_width);
 	if (layout.has_titles)
-		append_titles(out, report, &layout);
-	convert_for_locale(out, 0, charset);
-
-	for (size_t index = 0; going && index < report->row_count; index++) {
-		const size_t line_start = out->len;
-
-		report_fetch(report, index, &row);
-		append_row(out, &layout, row.cells);
-		convert_for_locale(out, line_start, charset);
-		going = stream_rows(out, stream, progress, index + 1, report->row_count, error);
-	}
-	row_clear(&row);
-
-	const size_t note_start = out->len;
-
-	append_line(out, report->note, layout.screen_width);
-	convert_for_locale(out, note_start, charset);
-	return going && stream_flush(out, stream, error);
+		append_titles(head, report, &layout);
+	convert_for_locale(head, 0, layout.charset);
+	append_line(foot, report->note, layout.screen_width);
+	convert_for_locale(foot, 0, layout.charset);
+	return stream_write(head, stream, error) &&
+	       stream_rows(report, &formatting, stream, progress, error) &&
+	       stream_write(foot, stream, error);
 }
