@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/order.h"
 #include "findings/findings.h"
 #include "findings/notes.h"
 #include "findings/sweep.h"
@@ -43,7 +44,7 @@ static int compare_findings(gconstpointer first, gconstpointer second)
 	if (a->is_warning != b->is_warning)
 		return a->is_warning ? -1 : 1;
 	if (a->samples != b->samples)
-		return a->samples > b->samples ? -1 : 1;
+		return ORDER(b->samples, a->samples);
 	return (int)a->kind - (int)b->kind;
 }
 

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/order.h"
 #include "findings/gaps.h"
 #include "findings/owners.h"
 #include "model/history.h"
@@ -36,8 +37,8 @@ static int compare_graves(gconstpointer first, gconstpointer second, G_GNUC_UNUS
 	const struct grave *b = second;
 
 	if (a->group != b->group)
-		return a->group < b->group ? -1 : 1;
-	return (a->piece.end > b->piece.end) - (a->piece.end < b->piece.end);
+		return ORDER(a->group, b->group);
+	return ORDER(a->piece.end, b->piece.end);
 }
 
 struct owners *owners_new(struct model *model, struct symbols *symbols)

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/order.h"
 #include "findings/kinds.h"
 #include "findings/tolls.h"
 
@@ -147,8 +148,8 @@ static int compare_heaps(gconstpointer first, gconstpointer second)
 	const struct heap *b = *(const struct heap *const *)second;
 
 	if (a->count != b->count)
-		return a->count > b->count ? -1 : 1;
-	return (a->first.event > b->first.event) - (a->first.event < b->first.event);
+		return ORDER(b->count, a->count);
+	return ORDER(a->first.event, b->first.event);
 }
 
 GPtrArray *heaps_by_size(GHashTable *heaps)

@@ -1,13 +1,17 @@
 #include "config.h"
 
-#include <glib.h>
-
 #include "base/i18n.h"
 #include "model/rules.h"
 
+const char *const rules_names[RULES_COUNT + 1] = {
+	[RULES_KERNEL] = "kernel",
+	[RULES_PERF] = "perf",
+	[RULES_PERF_2015] = "perf-2015",
+	[RULES_PERF_2010] = "perf-2010",
+};
+
 static const struct rules table[RULES_COUNT] = {
 	[RULES_KERNEL] = {
-		.name = "kernel",
 		.description = N_("the truth, as far as it was recorded"),
 		.drop_maps = DROP_AT_EXEC,
 		.synthesized_fork_clones = CLONE_NEVER,
@@ -16,7 +20,6 @@ static const struct rules table[RULES_COUNT] = {
 		.follow_kernel = true,
 	},
 	[RULES_PERF] = {
-		.name = "perf",
 		.description = N_("what perf report believes today"),
 		.drop_maps = DROP_NEVER,
 		.synthesized_fork_clones = CLONE_UNLESS_FLAGGED,
@@ -25,7 +28,6 @@ static const struct rules table[RULES_COUNT] = {
 		.shift_after_piece = true,
 	},
 	[RULES_PERF_2015] = {
-		.name = "perf-2015",
 		.description = N_("what perf believed from 2015 to 2018"),
 		.drop_maps = DROP_NEVER,
 		.synthesized_fork_clones = CLONE_ALWAYS,
@@ -33,7 +35,6 @@ static const struct rules table[RULES_COUNT] = {
 		.threads_share = true,
 	},
 	[RULES_PERF_2010] = {
-		.name = "perf-2010",
 		.description = N_("what perf believed in 2010"),
 		.drop_maps = DROP_AT_COMM,
 		.synthesized_fork_clones = CLONE_ALWAYS,
@@ -44,15 +45,4 @@ static const struct rules table[RULES_COUNT] = {
 const struct rules *rules_get(enum rules_id id)
 {
 	return &table[id];
-}
-
-bool rules_find(const char *name, enum rules_id *out)
-{
-	for (enum rules_id id = 0; id < RULES_COUNT; id++) {
-		if (!g_ascii_strcasecmp(name, table[id].name)) {
-			*out = id;
-			return true;
-		}
-	}
-	return false;
 }

@@ -24,7 +24,6 @@ enum clone_rule {
 };
 
 struct rules {
-	const char *name;
 	const char *description; /* to be translated */
 	enum drop_rule drop_maps;
 	enum clone_rule synthesized_fork_clones;
@@ -37,5 +36,5 @@ struct rules {
 
 const struct rules *rules_get(enum rules_id id);
 
-/* False if no rules have this name, in any case. */
-bool rules_find(const char *name, enum rules_id *out);
+/* By id, and then NULL. */
+extern const char *const rules_names[RULES_COUNT + 1];

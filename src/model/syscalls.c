@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <event-parse.h>
 
+#include "base/order.h"
 #include "model/files.h"
 #include "model/groups.h"
 #include "model/syscalls.h"
@@ -186,7 +187,7 @@ static int compare_starts(const void *a, const void *b)
 	const uint64_t first = ((const struct range *)a)->start;
 	const uint64_t second = ((const struct range *)b)->start;
 
-	return (first > second) - (first < second);
+	return ORDER(first, second);
 }
 
 static void clear(struct model *model, group_id group, struct range range)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/order.h"
 #include "perfdata/bounds.h"
 #include "perfdata/header.h"
 #include "perfdata/reader.h"
@@ -293,7 +294,7 @@ static int compare_dates(const void *a, const void *b)
 	const uint64_t first = ((const struct dated_input *)a)->first_time - 1;
 	const uint64_t second = ((const struct dated_input *)b)->first_time - 1;
 
-	return (first > second) - (first < second);
+	return ORDER(first, second);
 }
 
 static void sort_by_time(GPtrArray *inputs, struct outbox *outbox)

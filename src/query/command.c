@@ -35,7 +35,7 @@ static const struct command commands[] = {
 	  N_("Narrow the events, as with \"kind=map pid=812 file=libc\", or stop narrowing"),
 	  ARGUMENT_WORD, filter_fields, move_filter, NULL },
 	{ "rules", "NAME", N_("Change the rules by which records change the model"), ARGUMENT_WORD,
-	  rules_words, move_rules, NULL },
+	  rules_names, move_rules, NULL },
 
 	{ "summary", "", N_("Describe the recording, and what it can and cannot tell"),
 	  ARGUMENT_NONE, NULL, NULL, report_summary },
@@ -59,7 +59,7 @@ static const struct command commands[] = {
 	  N_("Compare the selected task's maps at two moments, or with another task's"),
 	  ARGUMENT_WORD, diff_words, NULL, report_diff },
 	{ "compare", "RULES", N_("Show where other rules give other maps or owners"), ARGUMENT_WORD,
-	  rules_words, NULL, report_compare },
+	  rules_names, NULL, report_compare },
 	{ "files", "[TEXT]", N_("List the mapped files, and whether the copy on disk is the same"),
 	  ARGUMENT_OTHER, NULL, NULL, report_files },
 	{ "top", "[files|symbols|tasks|data]", N_("Add up the samples of each perf event"),
@@ -143,7 +143,7 @@ void command_expect(struct session *session, const char *line)
 
 	if (command->report == report_who || command->report == report_findings)
 		session_expect_rules(session, RULES_PERF);
-	else if (command->words == rules_words && word >= 0)
+	else if (command->words == rules_names && word >= 0)
 		session_expect_rules(session, word);
 	else if (command->report == report_events || command->report == report_samples ||
 		 (command->report == report_top && word == PROFILE_SYMBOLS))

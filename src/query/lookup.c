@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/i18n.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "query/describe.h"
 #include "query/lookup.h"
@@ -42,7 +43,7 @@ static int compare_tasks(const void *a, const void *b)
 	const task_id first = *(const task_id *)a;
 	const task_id second = *(const task_id *)b;
 
-	return (first > second) - (first < second);
+	return ORDER(first, second);
 }
 
 static void find_by_id(const struct model *model, int32_t pid, int32_t tid, GArray *found)
@@ -316,9 +317,11 @@ bool lookup_time(struct session *session, const char *text, event_id *out, GErro
 	return true;
 }
 
-const char *const rules_words[] = { "kernel", "perf", "perf-2015", "perf-2010", NULL };
-
 bool lookup_rules(const char *text, enum rules_id *out, GError **error)
 {
-	return parse_word(text, rules_words, error) >= 0 && rules_find(text, out);
+	const int rules = parse_word(text, rules_names, error);
+
+	if (rules >= 0)
+		*out = rules;
+	return rules >= 0;
 }

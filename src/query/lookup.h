@@ -22,5 +22,4 @@ bool lookup_event(struct session *session, const char *text, event_id *out, GErr
 bool lookup_time(struct session *session, const char *text, event_id *out, GError **error);
 
 /* "kernel", "perf" and so on; the list ends in NULL. */
-extern const char *const rules_words[];
 bool lookup_rules(const char *text, enum rules_id *out, GError **error);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "symbols/state.h"
 
 enum {
@@ -30,7 +31,7 @@ static int compare_scopes(const void *left, const void *right)
 	const struct scope *a = *(struct scope *const *)left;
 	const struct scope *b = *(struct scope *const *)right;
 
-	return (a->first_map > b->first_map) - (a->first_map < b->first_map);
+	return ORDER(a->first_map, b->first_map);
 }
 
 static struct scope scope_of(struct symbols *symbols, struct model *model, map_id map)
@@ -131,7 +132,7 @@ static int compare_latest_first(const void *left, const void *right)
 	const map_id a = *(const map_id *)left;
 	const map_id b = *(const map_id *)right;
 
-	return (a < b) - (a > b);
+	return ORDER(b, a);
 }
 
 /* A file whose code was covered or unmapped is still where it was just before that. */

@@ -10,6 +10,7 @@
 #include <demangle.h>
 #endif
 
+#include "base/order.h"
 #include "symbols/symtab.h"
 
 #define RANK_SIZED (UINT32_C(1) << 31)
@@ -77,9 +78,9 @@ static int compare_symbols(const void *left, const void *right)
 	const struct symbol *b = right;
 
 	if (a->start != b->start)
-		return a->start < b->start ? -1 : 1;
+		return ORDER(a->start, b->start);
 	if (a->rank != b->rank)
-		return a->rank < b->rank ? -1 : 1;
+		return ORDER(a->rank, b->rank);
 	return strcmp(b->raw, a->raw);
 }
 

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/i18n.h"
+#include "base/order.h"
 #include "ui/browser/chart.h"
 
 enum {
@@ -43,7 +44,7 @@ static int compare_edges(const void *first, const void *second)
 	const uint64_t a = ((const struct edge *)first)->address;
 	const uint64_t b = ((const struct edge *)second)->address;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 /* Whether any map was left out. */

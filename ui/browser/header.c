@@ -125,7 +125,7 @@ void header_draw(struct browser *browser, struct rect area)
 	strip_add(&strip, NAME, theme(ROLE_HEADER), shown_name(browser));
 	strip_add(&strip, usual ? USUAL_RULES : OTHER_RULES,
 		  theme(usual ? ROLE_HEADER : ROLE_HEADER_WARNING),
-		  g_strdup_printf(_("rules %s"), rules_get(rules)->name));
+		  g_strdup_printf(_("rules %s"), rules_names[rules]));
 	add_position(&strip, browser);
 
 	const int first_on_right = strip.count;

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "base/i18n.h"
+#include "base/order.h"
 #include "query/describe.h"
 #include "query/reports/reports.h"
 #include "ui/browser/views.h"
@@ -116,7 +117,7 @@ static int compare_ghosts(const void *first, const void *second)
 	const uint64_t a = ((const struct ghost *)first)->piece.start;
 	const uint64_t b = ((const struct ghost *)second)->piece.start;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 static void add_covered(struct haunted_report *haunted, struct model *model, map_id change)

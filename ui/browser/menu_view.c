@@ -138,10 +138,10 @@ static struct report *load_rules(struct view *view, GError **error G_GNUC_UNUSED
 
 	for (enum rules_id id = 0; id < RULES_COUNT; id++) {
 		const struct rules *rules = rules_get(id);
-		g_autofree char *line = g_strconcat("rules ", rules->name, NULL);
+		g_autofree char *line = g_strconcat("rules ", rules_names[id], NULL);
 
 		add(menu, (struct entry){ id == model_rules(view_model(view)) ? _("in force") : "",
-					  rules->name, _(rules->description),
+					  rules_names[id], _(rules->description),
 					  .line = g_string_chunk_insert(menu->strings, line) });
 	}
 	return &menu->report;

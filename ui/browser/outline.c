@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "query/tree.h"
 #include "ui/browser/outline.h"
 
@@ -143,7 +144,7 @@ static int compare_places(const void *first, const void *second)
 	const uint32_t a = *(const uint32_t *)first;
 	const uint32_t b = *(const uint32_t *)second;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 bool outline_find(const struct outline *outline, task_id task, size_t *row)

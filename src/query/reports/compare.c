@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/order.h"
 #include "model/sample.h"
 #include "query/describe.h"
 #include "query/lookup.h"
@@ -56,7 +57,7 @@ struct compare {
 
 static const char *rules_name(const struct compare *compare, int side)
 {
-	return rules_get(model_rules(compare->models[side]))->name;
+	return rules_names[model_rules(compare->models[side])];
 }
 
 static void fill_dispute(const struct compare *compare, const struct dispute *dispute,
@@ -161,7 +162,7 @@ static int compare_disputes(const void *a, const void *b)
 	const uint64_t first = (*(const struct dispute *const *)a)->samples;
 	const uint64_t second = (*(const struct dispute *const *)b)->samples;
 
-	return (first < second) - (first > second);
+	return ORDER(second, first);
 }
 
 /* Of the process of @only, or of all if that is 0. */

@@ -3,6 +3,7 @@
 #include <json.h>
 
 #include "base/i18n.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "query/describe.h"
 #include "query/parse.h"
@@ -182,7 +183,7 @@ static int compare_tasks(const void *left, const void *right)
 	const task_id a = *(const task_id *)left;
 	const task_id b = *(const task_id *)right;
 
-	return (a > b) - (a < b);
+	return ORDER(a, b);
 }
 
 /* Processes that run side by side take turns in the list. */
@@ -261,7 +262,7 @@ static int compare_uses(const void *left, const void *right, void *model)
 	const struct use *b = right;
 
 	if (a->samples != b->samples)
-		return a->samples > b->samples ? -1 : 1;
+		return ORDER(b->samples, a->samples);
 	return strcmp(model_file(model, a->file)->path, model_file(model, b->file)->path);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/i18n.h"
+#include "base/order.h"
 #include "query/filter.h"
 #include "query/reports/profile.h"
 
@@ -218,8 +219,8 @@ static int compare_buckets(const void *left, const void *right)
 	if (a->attr != b->attr)
 		return a->attr - b->attr;
 	if (a->period != b->period)
-		return a->period > b->period ? -1 : 1;
-	return (a->samples < b->samples) - (a->samples > b->samples);
+		return ORDER(b->period, a->period);
+	return ORDER(b->samples, a->samples);
 }
 
 static void rank_buckets(GPtrArray *buckets, unsigned attr_count)

@@ -214,9 +214,10 @@ static void fill_model(struct row *row, const struct model *model)
 	}
 	row->cells[FIXUP_KINDS_JSON] = cell_json(kinds.json);
 	row->cells[FIXUP_KINDS_TEXT] = cell_composed(row);
-	row->cells[RULES] = row->audience == FOR_JSON ? cell_text(rules->name)
-						      : cell_printf(row, "%s: %s", rules->name,
-								    _(rules->description));
+	row->cells[RULES] = row->audience == FOR_JSON
+				    ? cell_text(rules_names[model_rules(model)])
+				    : cell_printf(row, "%s: %s", rules_names[model_rules(model)],
+						  _(rules->description));
 	row->cells[EVENTS] = cell_count(totals->events);
 	row->cells[SAMPLES] = cell_count(totals->kinds[EVENT_SAMPLE]);
 	row->cells[TASKS] = cell_count(totals->tasks);
