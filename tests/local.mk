@@ -35,8 +35,10 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 
 # The model and the commands.
 check_PROGRAMS += tests/unit/tasks tests/unit/fixups tests/unit/maptree tests/unit/random_history
+check_PROGRAMS += tests/unit/session
 tests_unit_tasks_SOURCES = tests/unit/tasks.c $(BUILDER)
 tests_unit_fixups_SOURCES = tests/unit/fixups.c $(BUILDER)
+tests_unit_session_SOURCES = tests/unit/session.c $(BUILDER)
 tests_unit_maptree_SOURCES = tests/unit/maptree.c tests/unit/unit.h
 tests_unit_random_history_SOURCES = tests/unit/random_history.c $(BUILDER)
 SCRIPT_TESTS += \

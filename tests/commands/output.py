@@ -61,6 +61,30 @@ class Output(FamilyCase):
         data.write(self.recording)
         self.assertEqual([row["path"] for row in self.ask("maps")], names)
 
+    def write_maps(self, count):
+        data = PerfData()
+        names = [f"/lib/{index // 3}" for index in range(count)]
+        for index, name in enumerate(names):
+            data.mmap(1, 0x2000 * (index + 1), 0x1000, name)
+        data.write(self.recording)
+        return names
+
+    def test_long_reports_keep_every_row_in_order(self):
+        for count in (1024, 1025, 2048, 20_001):
+            with self.subTest(count):
+                names = self.write_maps(count)
+                self.assertEqual([row["path"] for row in self.ask("maps")], names)
+                lines = self.text(self.recording, "maps").splitlines()[2:]
+                self.assertEqual([line.split()[-1] for line in lines], names)
+
+    def test_a_disk_that_fills_during_a_long_report_is_an_error(self):
+        self.write_maps(20_001)
+        with open("/dev/full", "wb") as full:
+            done = subprocess.run([MAPVIEW, "--json", "-c", "maps", self.recording], stdout=full,
+                                  stderr=subprocess.PIPE, env=self.env)
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(done.stderr.count(b"No space left"), 1)
+
     def test_every_report_answers_for_a_recording_with_no_events(self):
         PerfData().write(self.recording)
         needs = {"who": "1000", "history": "1000", "diff": "first", "compare": "perf"}

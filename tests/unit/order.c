@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "perfdata/sorter.h"
+#include "perfdata/outbox.h"
 #include "tests/unit/builder.h"
 
 static void put_sample_at(struct builder *builder, uint64_t time)
@@ -52,6 +52,21 @@ static void a_round_waits_for_the_next(void **state G_GNUC_UNUSED)
 static void what_is_older_than_a_released_round_comes_late(void **state G_GNUC_UNUSED)
 {
 	assert_order("35|7|1", "abdc");
+}
+
+static void events_go_on_past_a_block_of_the_index(void **state G_GNUC_UNUSED)
+{
+	struct builder *builder = builder_new(true);
+	struct record record;
+
+	while (builder->events < EVENTS_PER_BLOCK + 100)
+		put_sample(builder, PROCESS(1), MODE_USER, builder->events + 1);
+	for (event_id event = EVENTS_PER_BLOCK - 100; event <= builder->events; event++) {
+		recording_read(built_recording(builder), event, &record);
+		assert_int_equal(record.sample.ip, event);
+		assert_int_equal(recording_clock(built_recording(builder), event), record.time);
+	}
+	builder_free(builder);
 }
 
 static void records_without_a_time_do_not_wait(void **state G_GNUC_UNUSED)
@@ -178,6 +193,7 @@ int main(void)
 		cmocka_unit_test(a_round_waits_for_the_next),
 		cmocka_unit_test(what_is_older_than_a_released_round_comes_late),
 		cmocka_unit_test(records_without_a_time_do_not_wait),
+		cmocka_unit_test(events_go_on_past_a_block_of_the_index),
 		builder_test(the_clock_never_runs_backwards),
 		builder_test(every_event_is_found_by_its_time),
 		cmocka_unit_test(the_sorter_agrees_with_a_plain_list),
