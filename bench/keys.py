@@ -28,6 +28,7 @@ COLUMNS, LINES = 160, 50
 FIRST_SCREEN_MS, KEY_MS, SLOW_MS = 100, 16, 100
 PRESSES = int(os.environ.get("PRESSES", "200"))
 LEFT, RIGHT, DOWN, PAGE_DOWN, SEEK_LEFT = "\033OD", "\033OC", "\033OB", "\033[6~", "\033[1;2D"
+CTRL_C = "\003"
 PROGRESS = b"Ctrl-C cancels"
 
 
@@ -83,17 +84,19 @@ class Browser:
         return int(status.partition("RssAnon:")[2].split()[0]) * 1024 / 1e6
 
     def time_until_idle(self, timing: Timing) -> None:
-        """Opens and closes a prompt for as long as there is loading or other work in the background."""
-        while True:
-            for keys, sign in (("#", PROMPT), ("\003", b"quit")):
-                started = time.perf_counter()
-                os.write(self.fd, keys.encode())
+        """Opens and closes a prompt until the loading and the findings are done."""
+        idle_pauses = 0
+        while idle_pauses < 10:
+            for key, sign in (("#", b"event:"), (CTRL_C, b"quit")):
+                cpu_before, started = self.cpu_time(), time.perf_counter()
+                os.write(self.fd, key.encode())
                 self.read_until(sign)
                 timing.times.append((time.perf_counter() - started) * 1000)
+                timing.cpu_times.append(self.cpu_time() - cpu_before)
+            time.sleep(0.002)
             cpu_before = self.cpu_time()
-            time.sleep(0.01)
-            if self.cpu_time() == cpu_before and self.is_asleep() and len(timing.times) > 20:
-                return
+            time.sleep(0.008)
+            idle_pauses = idle_pauses + 1 if self.cpu_time() == cpu_before and self.is_asleep() else 0
 
     def read_until(self, sign: bytes) -> None:
         shown = b""
@@ -137,7 +140,8 @@ def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[d
             [row for row in rows if "perms" in row] or [{"path": "", "perms": "", "start": "0x1000"}])
 
 
-def measure(mapview: str, recording: str, home: str, pick: random.Random) -> list[Timing]:
+def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tuple[list[Timing], float]:
+    """Also gives the megabytes that the browser holds at the end."""
     events, tids, maps = sample_targets(mapview, recording)
     browser = Browser(mapview, recording, home)
     timings = [browser.first_screen]
@@ -155,6 +159,8 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> lis
     def slow(name: str, keys: str, before: str = "", after: str = "") -> None:
         run(name, lambda: keys, before, after, limit=SLOW_MS)
 
+    timings.append(loading := Timing("a key while it loads", KEY_MS))
+    browser.time_until_idle(loading)
     browser.read_screen(quiet=0.5)
     run("step back from the end", lambda: LEFT, before=":last\r")
     run("step on from the middle", lambda: RIGHT, before="t50%\r")
@@ -181,8 +187,9 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> lis
     slow("filter", "&kind=exec\r", after="&\r")
     slow("sort", ":sort tid\r", before="2", after="q")
     slow("other rules", ":rules perf\r")
+    megabytes = browser.megabytes()
     browser.close()
-    return [timing for timing in timings if timing.times]
+    return [timing for timing in timings if timing.times], megabytes
 
 
 def main() -> int:
@@ -193,10 +200,11 @@ def main() -> int:
     missed = False
     for recording in recordings:
         with tempfile.TemporaryDirectory() as home:
-            timings = measure(mapview, recording, home, pick)
+            timings, megabytes = measure(mapview, recording, home, pick)
         print(f"\n| {Path(recording).name}, {COLUMNS}x{LINES} | median ms | 99% ms "
               "| CPU 99% ms | limit ms | |\n|---|--:|--:|--:|--:|---|")
-        print(*(timing.row() for timing in timings), sep="\n", flush=True)
+        print(*(timing.row() for timing in timings), sep="\n")
+        print(f"\nIt then holds {megabytes:,.0f} MB, without the mapped file.", flush=True)
         missed |= not all(timing.holds() for timing in timings)
     return int(missed)
 

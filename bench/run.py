@@ -40,6 +40,10 @@ def piped(recording: str, command: Command) -> Command:
     return ["bash", "-c", 'exec "$@" < <(cat "$0")', recording, *command]
 
 
+def megabytes_allowed(maps: int, samples: int) -> float:
+    return (100 * maps + 24 * samples) / 1e6 + 10
+
+
 class Bench:
     def __init__(self, mapview: str, inputs: Inputs) -> None:
         self.program = mapview
@@ -54,6 +58,11 @@ class Bench:
         if done.returncode:
             raise Failed(done.stderr.decode(errors="replace"))
         return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def counts(self, recording: str) -> tuple[int, int, int]:
+        """Of map events, samples and forks."""
+        records = self.rows(recording, "summary")[0]["records"]
+        return records.get("MMAP", 0) + records.get("MMAP2", 0), records.get("SAMPLE", 0), records.get("FORK", 0)
 
     def file_peers(self, recording: str) -> dict[str, Command]:
         """Every installed way to give each sample its file."""
@@ -94,12 +103,23 @@ class Bench:
                           "Recording", "Map events", "Samples", "MB", "Limit")
         for name in WORKLOADS:
             recording = self.inputs.recorded(name)
-            records = self.rows(recording, "summary")[0]["records"]
-            maps, samples = records.get("MMAP", 0) + records.get("MMAP2", 0), records.get("SAMPLE", 0)
-            limit = (100 * maps + 24 * samples) / 1e6 + 10
+            maps, samples, _ = self.counts(recording)
+            limit = megabytes_allowed(maps, samples)
             peak = peak_megabytes(self.mapview(recording, "top"))
             self.tables.row(name, f"{maps:,}", f"{samples:,}",
                             self.tables.judged(f"{peak:.1f}", peak <= limit), f"{limit:.1f}")
+
+    def task_memory(self) -> None:
+        self.tables.begin("The same on generated events, under the worst rules. That limit leaves nothing for "
+                          "tasks, so these have 700 bytes more for each:",
+                          "Shape", "Map events", "Samples", "Tasks", "MB", "Limit")
+        for shape in SHAPES:
+            recording = self.inputs.generated(shape, 1_000_000 * self.inputs.scale)
+            maps, samples, forks = self.counts(recording)
+            limit = megabytes_allowed(maps, samples) + 700 * forks / 1e6
+            peak = max(peak_megabytes([*self.mapview(recording, "top"), "--rules", rules]) for rules in RULES)
+            self.tables.row(shape, f"{maps:,}", f"{samples:,}", f"{forks + 1:,}",
+                            self.tables.judged(f"{peak:.0f}", peak <= limit), f"{limit:.0f}")
 
     def growth(self) -> None:
         events = 100_000 * self.inputs.scale
@@ -187,8 +207,8 @@ class Bench:
 
 
 SECTIONS = {section.__name__: section for section in (
-    Bench.peers, Bench.memory, Bench.growth, Bench.reports, Bench.listing, Bench.forms, Bench.symbols,
-    Bench.startup, Bench.keys, Bench.capture)}
+    Bench.peers, Bench.memory, Bench.task_memory, Bench.growth, Bench.reports, Bench.listing, Bench.forms,
+    Bench.symbols, Bench.startup, Bench.keys, Bench.capture)}
 
 
 def describe_run(seed: int, scale: int) -> str:
