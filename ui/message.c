@@ -42,11 +42,11 @@ static bool show_progress(const char *what, uint64_t done, uint64_t total, void 
 
 	g_autoptr(GString) line = g_string_new(what);
 
-	g_string_append(line, ": ");
+	g_string_append(line, total || done ? ": " : "");
 	if (total)
 		g_string_append_printf(line, "%d%%",
 				       (int)(100 * (double)MIN(done, total) / (double)total));
-	else
+	else if (done)
 		describe_size(line, done);
 	show_line(line->str);
 	return true;

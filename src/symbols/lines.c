@@ -11,11 +11,13 @@
 #include <unistd.h>
 
 #include "base/i18n.h"
+#include "base/thread.h"
 #include "symbols/lines.h"
 #include "symbols/symbols.h"
 
 enum {
 	NESTING_MAX = 256,
+	PROGRESS_US = 10000,
 };
 
 /* Entries by address. A symbol's rank is the index of its entry. */
@@ -31,6 +33,8 @@ struct debug_info {
 };
 
 struct lines {
+	GThread *thread; /* that has all the rest, until it has been waited for */
+	GAsyncQueue *finished;
 	struct debug_info main;
 	struct debug_info supplement;
 	const char *problem;
@@ -88,10 +92,18 @@ static Dwarf_Die *index_lookup(const struct die_index *index, uint64_t address)
 	return &g_array_index(index->dies, Dwarf_Die, symbol_given_rank(found));
 }
 
-static bool debug_info_begin(struct debug_info *info, const struct binary *binary)
+static void debug_info_open(struct debug_info *info, const struct binary *binary)
 {
 	info->binary = binary;
-	if (binary && binary_begin(binary, &info->reading))
+	info->reading.fd = -1;
+	if (binary)
+		binary_begin(binary, &info->reading);
+}
+
+/* This inflates all compressed sections, which can take seconds. */
+static bool debug_info_begin(struct debug_info *info)
+{
+	if (info->reading.elf)
 		info->dwarf = dwarf_begin_elf(info->reading.elf, DWARF_C_READ, NULL);
 	if (info->reading.fd >= 0) {
 		elf_cntl(info->reading.elf, ELF_C_FDDONE);
@@ -138,34 +150,64 @@ static void index_units(struct lines *lines)
 		lines->problem = why_unreadable(lines->main.reading.elf);
 }
 
-struct lines *lines_new(const struct binary *binary, const struct binary *supplement)
+static void prepare(struct lines *lines)
 {
-	struct lines *lines = g_new0(struct lines, 1);
 	const char *name;
 	const void *id;
 
-	lines->main.reading.fd = lines->supplement.reading.fd = -1;
-	lines->functions = g_hash_table_new_full(NULL, NULL, NULL, index_free);
-	lines->strings = g_string_chunk_new(1024);
-	if (!debug_info_begin(&lines->main, binary)) {
+	if (!debug_info_begin(&lines->main)) {
 		lines->problem = why_unreadable(lines->main.reading.elf);
-		return lines;
+		return;
 	}
-	if (debug_info_begin(&lines->supplement, supplement)) {
+	if (debug_info_begin(&lines->supplement)) {
 		dwarf_setalt(lines->main.dwarf, lines->supplement.dwarf);
 	} else if (dwelf_dwarf_gnu_debugaltlink(lines->main.dwarf, &name, &id) > 0) {
 		/* Left to itself, libdw would open whatever lies at that name. */
 		lines->problem = _("The debug information needs a dwz file that was not found.");
-		return lines;
+		return;
 	}
 	index_units(lines);
+}
+
+static void *prepare_in_background(void *data)
+{
+	struct lines *lines = data;
+
+	prepare(lines);
+	g_async_queue_push(lines->finished, lines);
+	return NULL;
+}
+
+struct lines *lines_new(const struct binary *binary, const struct binary *supplement)
+{
+	struct lines *lines = g_new0(struct lines, 1);
+
+	debug_info_open(&lines->main, binary);
+	debug_info_open(&lines->supplement, supplement);
+	lines->functions = g_hash_table_new_full(NULL, NULL, NULL, index_free);
+	lines->strings = g_string_chunk_new(1024);
+	lines->finished = g_async_queue_new();
+	lines->thread = start_deaf_thread("lines", prepare_in_background, lines);
 	return lines;
+}
+
+bool lines_wait(struct lines *lines, const struct progress *progress)
+{
+	while (lines->thread) {
+		if (!progress_wait(progress, _("Reading debug information"), 0, 0))
+			return false;
+		if (g_async_queue_timeout_pop(lines->finished, PROGRESS_US))
+			g_clear_pointer(&lines->thread, g_thread_join);
+	}
+	return true;
 }
 
 void lines_free(struct lines *lines)
 {
 	if (!lines)
 		return;
+	g_clear_pointer(&lines->thread, g_thread_join);
+	g_async_queue_unref(lines->finished);
 	g_clear_pointer(&lines->units, index_free);
 	g_hash_table_unref(lines->functions);
 	g_string_chunk_free(lines->strings);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/i18n.h"
 #include "model/history.h"
 #include "symbols/state.h"
 
@@ -237,6 +238,10 @@ static void find_lines(const struct search *search, struct resolution *out)
 
 	struct lines *lines = contents_lines(&search->symbols->library, binary, lender->path);
 
+	if (!lines_wait(lines, search->symbols->library.progress)) {
+		out->no_lines = _("The debug information is still being read; ask again.");
+		return;
+	}
 	out->no_lines = lines_problem(lines);
 	lines_lookup(lines, value, out->frames);
 }

@@ -7,6 +7,7 @@ import subprocess
 
 import harness
 import naming
+from terminal import Terminal
 
 
 class Lines(naming.Case):
@@ -35,6 +36,22 @@ class Lines(naming.Case):
     def demangle(self, names):
         self.need("c++filt")
         return subprocess.check_output(["c++filt", "-p", "-i", *names], text=True).splitlines()
+
+    def test_ctrl_c_gives_up_waiting_for_slow_debug_information(self):
+        self.need("tmux", "objcopy")
+        program = self.build()
+        with open(self.dir / "zeros", "wb") as zeros:
+            zeros.truncate(300 << 20)
+        self.run_program("objcopy", "--add-section", f".debug_macinfo={self.dir}/zeros", program)
+        self.run_program("objcopy", "--compress-debug-sections=zlib", program)
+        terminal = Terminal([harness.MAPVIEW, "-c", "last", self.save(self.describe(program))],
+                            self.dir / "terminal", self.env, (200, 40))
+        self.addCleanup(terminal.close)
+        terminal.wait_for("event 2 of 2")
+        terminal.press(":", "who hot", "Enter", "C-c")
+        terminal.wait_for("still being read")
+        terminal.press(":", "who hot", "Enter")
+        terminal.wait_for("named.c:")
 
     def test_gcc(self):
         program = self.compile("shapes.cpp", "-O2", compiler="g++")
