@@ -9,7 +9,8 @@ import shapes
 from measure import Command, Failed
 
 HERE = Path(__file__).resolve().parent
-FORMS: dict[str, list[str]] = {"file": [], "pipe": [], "zstd": ["-z"], "directory": ["--threads"]}
+# Only the last leaves build-ids in the file, and copies of what they name in perf's cache.
+FORMS = {"file": "-NB", "pipe": "-NB", "zstd": "-NBz", "directory": "-NB --threads", "cached": ""}
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Inputs:
         if not path.exists():
             partial = path.with_suffix(".partial")
             workload = [self.load() if word == "@" else word for word in self.workload(name)]
-            record = ["perf", "record", "-q", "-N", "-B", "-e", "cpu-clock", "-m", "4096", *FORMS[form],
+            record = ["perf", "record", "-q", "-e", "cpu-clock", "-m", "4096", *FORMS[form].split(),
                       "-o", "-" if form == "pipe" else str(partial), *workload]
             with open(partial if form == "pipe" else "/dev/null", "wb") as output:
                 if subprocess.run(record, cwd=self.folder, stdout=output).returncode:

@@ -27,8 +27,9 @@ PERFS = [perf for perf in ("perf", "perf-6.12") if shutil.which(perf)]
 MANY_ROWS = 100_000
 
 
-def perf_scripts(recording: str, fields: str) -> dict[str, Command]:
-    return {f"{perf} script": [perf, "script", "-f", "-G", "-F", fields, "-i", recording] for perf in PERFS}
+def perf_scripts(recording: str, fields: str, *more: str) -> dict[str, Command]:
+    return {f"{perf} script": [perf, "script", "-f", "-G", "-F", fields, *more, "-i", recording]
+            for perf in PERFS}
 
 
 def perf_reports(recording: str, key: str) -> dict[str, Command]:
@@ -85,7 +86,7 @@ class Bench:
             peer = min(times, key=times.__getitem__)
             ratio = times[peer] / our_time
             against = [peer, ms(times[peer]), self.tables.judged(f"{ratio:.1f}", ratio >= limit)]
-        self.tables.row(name, f"{events:,}", ms(our_time), *against, str(limit), *more)
+        self.tables.row(name, f"{events:,}", ms(our_time), *against, str(limit or ""), *more)
 
     def peers(self) -> None:
         self.begin_race("Every sample given its file (`top`), whole process:", "Aim")
@@ -156,11 +157,16 @@ class Bench:
                                 self.tables.judged(f"{rate:.1f}", rate >= 1) if rows >= MANY_ROWS else "")
 
     def listing(self) -> None:
-        self.begin_race("`samples` as text, against `perf script` printing the same fields:")
-        for name in ("small", "samples"):
-            recording = self.inputs.recorded(name)
-            self.race(name, recording, self.mapview(recording, "samples"),
-                      perf_scripts(recording, "comm,pid,tid,time,event,period,ip,sym,symoff,dso"), 2)
+        self.begin_race("Listings, against `perf script` printing the same fields. The limit is for text:")
+        for report, name, form in (("samples", "small", "cached"), ("samples", "small", "file"),
+                                   ("samples", "samples", "file"), ("events", "build", "file")):
+            recording = self.inputs.recorded(name, form)
+            peers = perf_scripts(recording, "comm,pid,tid,time,event,period,ip,sym,symoff,dso",
+                                 *(["--show-mmap-events", "--show-task-events"] if report == "events" else []))
+            title = f"`{report}` of {name}{', cached' if form == 'cached' else ''}"
+            self.race(title, recording, self.mapview(recording, report), peers, 2)
+            self.race(f"{title}, JSON", recording, self.mapview(recording, report, option="--json"), peers, 0)
+        print(f"\nThe kernel takes {ms(seconds(['cat', '/proc/kallsyms']))} ms to print /proc/kallsyms.")
 
     def forms(self) -> None:
         self.begin_race("`top` on the other forms of input:")
@@ -231,6 +237,7 @@ def main() -> int:
     seed, scale = (int(os.environ.setdefault(name, "1")) for name in ("SEED", "SCALE"))
     folder = arguments.folder.resolve() / f"seed-{seed}-scale-{scale}"
     folder.mkdir(parents=True, exist_ok=True)
+    os.environ["HOME"] = str(folder)  # for perf's cache
     bench = Bench(str(arguments.mapview.resolve()), Inputs(folder, seed, scale))
     print(describe_run(seed, scale))
     for name in arguments.sections or SECTIONS:

@@ -175,9 +175,9 @@ bool stream_rows(struct report *report, const struct formatting *formatting, FIL
 		written = stream_write(batch->text, stream, error);
 		batch_free(batch);
 	} else {
-		const unsigned count = formatting->needs_every_row
-					       ? 1
-					       : MIN(g_get_num_processors(), FORMATTERS_MAX);
+		const unsigned cores = g_get_num_processors();
+		const unsigned count =
+			formatting->needs_every_row ? 1 : CLAMP(cores, 1, FORMATTERS_MAX);
 
 		for (unsigned i = 0; i < count; i++)
 			formatter_start(&formatters[i], formatting);

@@ -100,15 +100,16 @@ struct node *node_new(struct node_pool *pool, bool is_leaf)
 
 struct node *node_copy(struct node_pool *pool, struct link frozen)
 {
-	struct patch *patch = frozen.kind == LINK_PATCH ? frozen.to : NULL;
+	const bool is_patch = frozen.kind == LINK_PATCH;
+	struct patch *patch = frozen.to;
 	/* The first of a line is quick to restore, so it can spare its whole node. */
 	struct node *node =
-		patch && patch->whole && patch->number == 1
+		is_patch && patch->whole && patch->number == 1
 			? g_steal_pointer(&patch->whole)
 			: memcpy(take_node(pool), node_read(pool, frozen), sizeof *node);
 
 	node->origin = frozen.to;
-	node->origin_is_patch = patch;
+	node->origin_is_patch = is_patch;
 	return node;
 }
 
