@@ -9,11 +9,11 @@ struct progress {
 	/* @what is translated; @total is 0 if unknown. Returns false to cancel. */
 	bool (*report)(const char *what, uint64_t done, uint64_t total, void *data);
 	void *data;
-	/* In its place, if not NULL, for work that is lost if it is put off. */
+	/* In its place, if not NULL, for work that a waiting key must not put off. */
 	bool (*wait)(const char *what, uint64_t done, uint64_t total, void *data);
 };
 
-/* Reports on work that cannot be taken up again. False if the user gives it up. */
+/* Reports on such work. False if the user gives it up. */
 static inline bool progress_wait(const struct progress *progress, const char *what, uint64_t done,
 				 uint64_t total)
 {

@@ -80,7 +80,7 @@ struct diagnosis;
 struct findings;
 
 /*
- * @kernel and @perf are under those rules, and have replayed the same events. Once either
+ * @kernel and @perf are under those rules, and @perf has come at least as far. Once either
  * advances, the diagnosis can only be freed.
  */
 struct diagnosis *diagnosis_new(struct model *kernel, struct model *perf, struct symbols *symbols);

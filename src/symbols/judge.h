@@ -33,6 +33,9 @@ void judge_vdso(const struct inquiry *inquiry, struct lender *out);
 void judge_kernel(const struct inquiry *inquiry, struct lender *out);
 void judge_module(const struct inquiry *inquiry, struct lender *out);
 
+/* The first part of judge_kernel(), which opens no vmlinux and downloads nothing. */
+bool judge_kernel_by_kallsyms(const struct inquiry *inquiry, struct lender *out);
+
 /* The kernel's vmlinux, or NULL. Sets @shift to an address less its value in that file. */
 struct binary *kernel_image(const struct inquiry *inquiry, const struct lender *lender,
 			    uint64_t *shift);

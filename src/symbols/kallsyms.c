@@ -46,33 +46,41 @@ struct kallsyms {
 	GHashTable *tables; /* by "[module]", or by "" */
 };
 
-/* strtoull() alone would skip any number of blank lines. */
-static uint64_t address_in(const char *line, char **past)
+static bool parse_line(const char *line, struct entry *out)
 {
-	return strtoull(g_ascii_isxdigit(*line) ? line : "", past, 16);
+	const char *end = strchrnul(line, '\n');
+	char *at;
+
+	/* A line with no end may have been cut anywhere. */
+	if (!*end || !g_ascii_isxdigit(*line))
+		return false;
+	out->address = strtoull(line, &at, 16);
+	if (at[0] != ' ' || !g_ascii_isalpha(at[1]) || at[2] != ' ')
+		return false;
+	out->type = at[1];
+	out->name = at + 3;
+	out->length = strcspn(out->name, "\t\r\n ");
+	out->module = memchr(out->name + out->length, '[', end - (out->name + out->length));
+	return out->length;
 }
 
 /* Moves @line past the next entry. False if there is none. */
 static bool next_entry(const char **line, struct entry *out)
 {
-	while (**line) {
-		const char *text = *line;
-		const char *end = strchrnul(text, '\n');
-		char *at;
+	for (const char *end; (end = strchr(*line, '\n'));) {
+		const bool is_entry = parse_line(*line, out);
 
-		*line = end + (*end != '\0');
-		out->address = address_in(text, &at);
-		/* A line with no end may have been cut anywhere. */
-		if (!*end || at[0] != ' ' || !g_ascii_isalpha(at[1]) || at[2] != ' ')
-			continue;
-		out->type = at[1];
-		out->name = at + 3;
-		out->length = strcspn(out->name, "\t\r\n ");
-		out->module = memchr(out->name + out->length, '[', end - (out->name + out->length));
-		if (out->length)
+		*line = end + 1;
+		if (is_entry)
 			return true;
 	}
 	return false;
+}
+
+/* Arm marks stretches of code and data with $x, $d and the like. */
+static bool names_an_address(const struct entry *entry)
+{
+	return entry->address && g_ascii_tolower(entry->type) != 'a' && entry->name[0] != '$';
 }
 
 static bool is_named(const struct entry *entry, const char *name)
@@ -87,14 +95,18 @@ static const char *line_before(const GString *text, const char *line)
 	return end ? end + 1 : text->str;
 }
 
-/* Where the lines of the last whole address start. */
-static const char *last_address(const GString *text)
+/* The last line that can start a block, or else the first. Hidden addresses are all 0. */
+static const char *last_cut(const GString *text)
 {
-	const char *line = line_before(text, line_before(text, text->str + text->len));
-	const uint64_t address = address_in(line, NULL);
+	const char *line = line_before(text, text->str + text->len);
+	struct entry before;
+	struct entry entry;
 
-	while (line > text->str && address_in(line_before(text, line), NULL) == address)
-		line = line_before(text, line);
+	for (; line > text->str; line = line_before(text, line))
+		if (parse_line(line, &entry) && parse_line(line_before(text, line), &before) &&
+		    (!entry.address ||
+		     (names_an_address(&entry) && before.address != entry.address)))
+			break;
 	return line;
 }
 
@@ -135,7 +147,7 @@ static struct block *read_block(const struct reader *reader)
 		if (block->is_last)
 			break;
 
-		const char *cut = last_address(text);
+		const char *cut = last_cut(text);
 
 		if (cut > text->str) {
 			g_string_assign(reader->rest, cut);
@@ -220,7 +232,7 @@ static void add_entry(struct symtab *table, const struct entry *entry)
 	/* These mark where code ends, and name nothing. */
 	const bool is_end = is_named(entry, "_etext") || is_named(entry, "_einittext");
 
-	if (entry->address && type != 'a' && entry->name[0] != '$')
+	if (names_an_address(entry))
 		symtab_add_label(table, entry->address,
 				 is_code && !is_end ? UINT64_MAX : entry->address + 1, entry->name,
 				 entry->length,
@@ -300,4 +312,18 @@ uint64_t kallsyms_address(const char *path, const char *name)
 	}
 	reader_close(&reader);
 	return found ? entry.address : 0;
+}
+
+bool kallsyms_reaches(const char *path, uint64_t address)
+{
+	const struct reader reader = reader_open(path);
+	struct entry entry;
+	bool reaches = false;
+
+	lseek(reader.fd, -READ_SIZE, SEEK_END);
+	read_up_to(reader.fd, reader.rest, READ_SIZE);
+	for (const char *line = reader.rest->str; next_entry(&line, &entry);)
+		reaches = entry.module || entry.address >= address;
+	reader_close(&reader);
+	return reaches;
 }

@@ -24,3 +24,6 @@ struct symtab *kallsyms_table_at(struct kallsyms *kallsyms, uint64_t address);
 
 /* Reads only as far as the kernel's symbol @name. 0 if it is absent, or addresses are hidden. */
 uint64_t kallsyms_address(const char *path, const char *name);
+
+/* Whether a copy lists the kernel's symbols up to @address. Reads only its end. */
+bool kallsyms_reaches(const char *path, uint64_t address);

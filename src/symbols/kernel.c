@@ -145,7 +145,17 @@ static bool take_image(const struct inquiry *inquiry, struct lender *lender)
 				   image);
 }
 
-void judge_kernel(const struct inquiry *inquiry, struct lender *out)
+/* The copy that perf record made is read in a fraction of the time, if it is whole. */
+static void prefer_copy(const struct inquiry *inquiry, struct lender *lender, const char *path)
+{
+	struct lender trial = *lender;
+
+	if (take_kallsyms(inquiry, &trial, path, true) &&
+	    kallsyms_reaches(path, inquiry_map(inquiry)->end - trial.table_shift))
+		*lender = trial;
+}
+
+bool judge_kernel_by_kallsyms(const struct inquiry *inquiry, struct lender *out)
 {
 	const char *path = inquiry_file(inquiry)->path;
 	g_autofree char *key = g_strndup(path, strcspn(path, "]") + 1);
@@ -159,19 +169,27 @@ void judge_kernel(const struct inquiry *inquiry, struct lender *out)
 
 	out->judgement.on_disk = is_running ? VERDICT_UNREADABLE : VERDICT_MISSING;
 	if (is_running && take_kallsyms(inquiry, out, RUNNING_KALLSYMS, id->size)) {
-		/* The copy that perf record made is read in a fraction of the time. */
-		take_kallsyms(inquiry, out, cached, true);
+		prefer_copy(inquiry, out, cached);
 		accept_running(inquiry, out, out->kallsyms, NULL);
 	} else if (take_kallsyms(inquiry, out, cached, true)) {
 		lender_accept(inquiry, out, SOURCE_CACHE, cached, NULL);
 		lender_explain_match(inquiry, out, cached);
-	} else if (!take_image(inquiry, out)) {
-		refuse(inquiry, out,
-		       is_running && !kallsyms_address(RUNNING_KALLSYMS, reference_symbol(inquiry))
-			       ? _("/proc/kallsyms hides its addresses from this user.")
-			       : _("The recorded kernel is not known to be the running one, and "
-				   "perf's cache has no symbols for it."));
 	}
+	return out->kallsyms;
+}
+
+void judge_kernel(const struct inquiry *inquiry, struct lender *out)
+{
+	if (judge_kernel_by_kallsyms(inquiry, out) || take_image(inquiry, out))
+		return;
+
+	const bool is_running = out->judgement.on_disk == VERDICT_UNREADABLE;
+
+	refuse(inquiry, out,
+	       is_running && !kallsyms_address(RUNNING_KALLSYMS, reference_symbol(inquiry))
+		       ? _("/proc/kallsyms hides its addresses from this user.")
+		       : _("The recorded kernel is not known to be the running one, and "
+			   "perf's cache has no symbols for it."));
 }
 
 /* As kallsyms spells it, from "[name]" or "/lib/modules/.../name.ko.xz". */

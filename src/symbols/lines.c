@@ -169,25 +169,43 @@ static void prepare(struct lines *lines)
 	index_units(lines);
 }
 
+static void lines_clear(void *data)
+{
+	struct lines *lines = data;
+
+	g_async_queue_unref(lines->finished);
+	g_clear_pointer(&lines->units, index_free);
+	g_hash_table_unref(lines->functions);
+	g_string_chunk_free(lines->strings);
+	debug_info_end(&lines->main);
+	debug_info_end(&lines->supplement);
+}
+
 static void *prepare_in_background(void *data)
 {
 	struct lines *lines = data;
 
 	prepare(lines);
 	g_async_queue_push(lines->finished, lines);
+	g_atomic_rc_box_release_full(lines, lines_clear);
 	return NULL;
 }
 
 struct lines *lines_new(const struct binary *binary, const struct binary *supplement)
 {
-	struct lines *lines = g_new0(struct lines, 1);
+	struct lines *lines = g_atomic_rc_box_new0(struct lines);
 
 	debug_info_open(&lines->main, binary);
 	debug_info_open(&lines->supplement, supplement);
 	lines->functions = g_hash_table_new_full(NULL, NULL, NULL, index_free);
 	lines->strings = g_string_chunk_new(1024);
 	lines->finished = g_async_queue_new();
-	lines->thread = start_deaf_thread("lines", prepare_in_background, lines);
+	/* The thread may outlive @binary, and so an image that it keeps in memory. */
+	if (binary->image)
+		prepare(lines);
+	else
+		lines->thread = start_deaf_thread("lines", prepare_in_background,
+						  g_atomic_rc_box_acquire(lines));
 	return lines;
 }
 
@@ -202,18 +220,13 @@ bool lines_wait(struct lines *lines, const struct progress *progress)
 	return true;
 }
 
+/* Quitting does not wait for a reading that nobody wants any more. */
 void lines_free(struct lines *lines)
 {
 	if (!lines)
 		return;
-	g_clear_pointer(&lines->thread, g_thread_join);
-	g_async_queue_unref(lines->finished);
-	g_clear_pointer(&lines->units, index_free);
-	g_hash_table_unref(lines->functions);
-	g_string_chunk_free(lines->strings);
-	debug_info_end(&lines->main);
-	debug_info_end(&lines->supplement);
-	g_free(lines);
+	g_clear_pointer(&lines->thread, g_thread_unref);
+	g_atomic_rc_box_release_full(lines, lines_clear);
 }
 
 const char *lines_problem(const struct lines *lines)

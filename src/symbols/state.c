@@ -196,13 +196,16 @@ void symbols_expect_kernel(struct symbols *symbols, const struct model *model)
 {
 	const map_id first = model_group(model, model_kernel_group(model))->first_map;
 
-	if (file_of(model, first)->kind != FILE_KERNEL || !model_first_tally(model, first))
+	if (symbols->expects_kernel || file_of(model, first)->kind != FILE_KERNEL ||
+	    !model_first_tally(model, first))
 		return;
 
-	const struct lender *lender = symbols_lender(symbols, model, first);
+	const struct inquiry inquiry = symbols_inquiry(symbols, model, first);
+	struct lender lender = { 0 };
 
-	if (lender->kallsyms)
-		kallsyms_of(symbols, lender);
+	symbols->expects_kernel = true;
+	if (judge_kernel_by_kallsyms(&inquiry, &lender))
+		kallsyms_of(symbols, &lender);
 }
 
 struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)

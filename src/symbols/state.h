@@ -22,6 +22,7 @@ struct symbols {
 	GStringChunk *strings;
 	GPtrArray *lenders;
 	GHashTable *kallsyms; /* by path */
+	bool expects_kernel;
 	struct ledger ledgers[RULES_COUNT];
 };
 

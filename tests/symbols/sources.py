@@ -5,11 +5,13 @@ import json
 import os
 import random
 import re
+import select
 import shutil
 import socket
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import naming
 import perfdata
@@ -292,6 +294,35 @@ class Kernel(naming.Case):
                 self.assertEqual((who["symbol"], who["symbol_source"]), ("vfs_read", "running-kernel"))
                 self.assertEqual(self.who(recording, "vfs_read")["address"], hex(address))
 
+    def test_a_copy_that_was_cut_short_gives_way_to_the_running_kernel(self):
+        self.need_perf("cpu-clock:k")
+        recording = self.record("ls", "-lR", "/usr/include", events="cpu-clock:k", options=("-N",))
+        ip = max(row["ip"] for row in self.rows(recording, "samples") if row["path"].startswith("[kernel"))
+        usual = self.who(recording, ip)
+        if usual["symbol_source"] != "running-kernel":
+            self.skipTest("kernel addresses are hidden")
+        copy = self.cache(usual["build_id"], "kallsyms")
+        listing = Path("/proc/kallsyms").read_bytes()
+        for text, source in ((listing, str(copy)), (listing[:50_000], "/proc/kallsyms")):
+            copy.write_bytes(text)
+            who = self.who(recording, ip)
+            self.assertEqual((who["symbol"], who["symbol_file"]), (usual["symbol"], source))
+
+    def test_the_browser_downloads_no_kernel_until_a_name_is_wanted(self):
+        self.need("tmux")
+        data = self.foreign("ab" * 20)
+        for index in range(200):
+            data.comm(7, f"name{index}")
+        data.sample(7, self.TEXT + 0x100, mode=perfdata.KERNEL)
+        with socket.create_server(("127.0.0.1", 0)) as silent:
+            self.env.update(DEBUGINFOD_URLS=f"http://127.0.0.1:{silent.getsockname()[1]}", no_proxy="127.0.0.1",
+                            DEBUGINFOD_CACHE_PATH=str(self.dir / "downloads"))
+            terminal = Terminal([naming.harness.MAPVIEW, "--debuginfod", self.save(data)],
+                                self.dir / "terminal", self.env, (200, 40))
+            self.addCleanup(terminal.close)
+            terminal.wait_for("of 203")
+            self.assertFalse(select.select([silent], [], [], 0)[0])
+
     def test_a_cached_list_from_another_boot(self):
         recording = self.save(self.foreign("ab" * 20))
         self.assertEqual(self.who(recording, hex(self.TEXT + 0x110))["no_symbol"], "refused")
@@ -307,6 +338,7 @@ class Kernel(naming.Case):
         for index in range(1, 3000):
             names = [f"t __alias{alias}_{index}" for alias in range(pick.choice([0, 0, 1, 9]))]
             names.insert(pick.randint(0, len(names)), f"T best_{index}")
+            lines += [f"{0xFFFFFFFF81000000 + 0x100 * index - 8:x} t $x"] * pick.randint(0, 1)
             lines += [f"{0xFFFFFFFF81000000 + 0x100 * index:x} {name}" for name in names]
             for offset in (0, 0xFF):
                 data.sample(7, self.TEXT + 0x100 * index + offset, mode=perfdata.KERNEL)
