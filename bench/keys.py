@@ -73,8 +73,12 @@ class Browser:
         self.process.wait()
 
     def is_asleep(self) -> bool:
-        stat = Path(f"/proc/{self.process.pid}/stat").read_text()
-        return stat.rpartition(")")[2].split()[0] == "S"
+        """In all of its threads, since one may be waiting for another's work."""
+        try:
+            return all(stat.read_text().rpartition(")")[2].split()[0] == "S"
+                       for stat in Path(f"/proc/{self.process.pid}/task").glob("*/stat"))
+        except OSError:  # one has just ended
+            return False
 
     def cpu_time(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e6
