@@ -108,7 +108,7 @@ struct findings *findings_copy(const struct findings *findings)
 
 		finding.message = g_strdup(finding.message);
 		finding.remedy = g_strdup(finding.remedy);
-		finding.shares = g_array_copy(finding.shares);
+		g_array_ref(finding.shares);
 		g_array_append_val(copy->list, finding);
 	}
 	return copy;

@@ -40,25 +40,42 @@ struct tolls *tolls_new(const struct model *model)
 	return tolls;
 }
 
+static struct heaps heaps_new(void)
+{
+	return (struct heaps){ g_array_new(FALSE, FALSE, sizeof(struct heap)),
+			       g_hash_table_new(NULL, NULL) };
+}
+
+static void heaps_clear(struct heaps *heaps)
+{
+	g_clear_pointer(&heaps->list, g_array_unref);
+	g_clear_pointer(&heaps->numbers, g_hash_table_unref);
+}
+
 void tolls_free(struct tolls *tolls)
 {
 	for (size_t i = 0; i < FINDING_KINDS; i++) {
-		g_clear_pointer(&tolls->entries[i].toll.processes, g_hash_table_unref);
-		g_clear_pointer(&tolls->entries[i].toll.culprits, g_hash_table_unref);
+		heaps_clear(&tolls->entries[i].toll.processes);
+		heaps_clear(&tolls->entries[i].toll.culprits);
 		g_free(tolls->entries[i].by_attr);
 	}
 	g_free(tolls->profile);
 	g_free(tolls);
 }
 
-static void pile(GHashTable *heaps, const void *key, const struct heap *more)
+static void pile(const struct heaps *heaps, const void *key, const struct heap *more)
 {
-	struct heap *heap = g_hash_table_lookup(heaps, key);
+	const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(heaps->numbers, key));
 
-	if (!heap) {
-		g_hash_table_insert(heaps, (void *)key, g_memdup2(more, sizeof *more));
+	if (!number) {
+		g_array_append_vals(heaps->list, more, 1);
+		g_hash_table_insert(heaps->numbers, (void *)key,
+				    GUINT_TO_POINTER(heaps->list->len));
 		return;
 	}
+
+	struct heap *heap = &g_array_index(heaps->list, struct heap, number - 1);
+
 	heap->count += more->count;
 	heap->last = more->last;
 }
@@ -71,13 +88,13 @@ void tolls_count(struct tolls *tolls, const struct strike *strike, task_id task,
 
 	if (!entry->by_attr) {
 		entry->by_attr = g_new0(struct hits, MAX(tolls->attr_count, 1));
-		entry->toll.processes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-		entry->toll.culprits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+		entry->toll.processes = heaps_new();
+		entry->toll.culprits = heaps_new();
 	}
 	entry->toll.count += count;
-	pile(entry->toll.processes, GUINT_TO_POINTER(heap.process), &heap);
+	pile(&entry->toll.processes, GUINT_TO_POINTER(heap.process), &heap);
 	if (strike->culprit)
-		pile(entry->toll.culprits, strike->culprit, &heap);
+		pile(&entry->toll.culprits, strike->culprit, &heap);
 }
 
 void tolls_strike(struct tolls *tolls, const struct strike *strike)
@@ -152,15 +169,12 @@ static int compare_heaps(gconstpointer first, gconstpointer second)
 	return ORDER(a->first.event, b->first.event);
 }
 
-GPtrArray *heaps_by_size(GHashTable *heaps)
+GPtrArray *heaps_by_size(const struct heaps *heaps)
 {
-	GPtrArray *sorted = g_ptr_array_sized_new(g_hash_table_size(heaps));
-	GHashTableIter iter;
-	void *heap;
+	GPtrArray *sorted = g_ptr_array_sized_new(heaps->list->len);
 
-	g_hash_table_iter_init(&iter, heaps);
-	while (g_hash_table_iter_next(&iter, NULL, &heap))
-		g_ptr_array_add(sorted, heap);
+	for (unsigned i = 0; i < heaps->list->len; i++)
+		g_ptr_array_add(sorted, &g_array_index(heaps->list, struct heap, i));
 	g_ptr_array_sort(sorted, compare_heaps);
 	return sorted;
 }

@@ -32,12 +32,17 @@ struct heap {
 	uint64_t count;
 };
 
+struct heaps {
+	GArray *list; /* of struct heap, as they came: nearly the order that they are sorted to */
+	GHashTable *numbers; /* in that list, from 1 */
+};
+
 struct toll {
 	uint64_t count;   /* of samples, or of whatever was counted if there are none */
 	uint64_t samples; /* each counts once, for the first of its parts that was struck */
 	uint64_t parts[PARTS];
-	GHashTable *processes; /* leaders to struct heap */
-	GHashTable *culprits;  /* likewise */
+	struct heaps processes; /* by leader */
+	struct heaps culprits;
 };
 
 struct tolls;
@@ -57,5 +62,5 @@ const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind);
 /* Whether it struck enough of some perf event's samples for its urgency. */
 bool tolls_warn(const struct tolls *tolls, enum finding_kind kind);
 
-/* The heaps of a toll's table, largest first. */
-GPtrArray *heaps_by_size(GHashTable *heaps);
+/* Largest first. */
+GPtrArray *heaps_by_size(const struct heaps *heaps);

@@ -289,7 +289,8 @@ static char *write_with(struct draft *draft, void (*write)(const struct draft *)
 
 static GArray *list_shares(const struct draft *draft)
 {
-	GArray *shares = g_array_new(FALSE, FALSE, sizeof(struct finding_share));
+	GArray *shares = g_array_sized_new(FALSE, FALSE, sizeof(struct finding_share),
+					   draft->processes->len);
 
 	for (unsigned i = 0; i < draft->processes->len; i++) {
 		const struct heap *heap = draft->processes->pdata[i];
@@ -312,8 +313,8 @@ static GArray *list_shares(const struct draft *draft)
 void wording_compose(struct survey *survey, struct symbols *symbols, const struct toll *toll,
 		     struct finding *finding)
 {
-	g_autoptr(GPtrArray) processes = heaps_by_size(toll->processes);
-	g_autoptr(GPtrArray) culprits = heaps_by_size(toll->culprits);
+	g_autoptr(GPtrArray) processes = heaps_by_size(&toll->processes);
+	g_autoptr(GPtrArray) culprits = heaps_by_size(&toll->culprits);
 	struct draft draft = {
 		survey, survey_model(survey), symbols, toll, finding, processes, culprits, NULL,
 	};
