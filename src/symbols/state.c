@@ -27,8 +27,8 @@ static void ledger_clear(struct ledger *ledger)
 {
 	if (!ledger->model)
 		return;
-	g_ptr_array_unref(ledger->of_maps);
-	g_ptr_array_unref(ledger->of_files);
+	table_clear(&ledger->of_maps);
+	table_clear(&ledger->of_files);
 	g_hash_table_unref(ledger->namesakes);
 }
 
@@ -65,8 +65,6 @@ static struct ledger *ledger_of(struct symbols *symbols, const struct model *mod
 		*ledger = (struct ledger){
 			.model = model,
 			.is_final = is_final,
-			.of_maps = g_ptr_array_new(),
-			.of_files = g_ptr_array_new(),
 			.namesakes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 							   (GDestroyNotify)g_array_unref),
 		};
@@ -159,26 +157,30 @@ static bool holds_for(const struct lender *lender, const struct model *model, ma
 	return judged->event <= map->event && map->event <= lender->through;
 }
 
-static void **slot_in(GPtrArray *array, uint32_t index)
+/* Only the pages that are used take memory, and few maps are ever asked about. */
+static struct lender **slot_in(struct table *table, uint32_t index)
 {
-	if (index >= array->len)
-		g_ptr_array_set_size(array, (int)index + 1);
-	return &array->pdata[index];
+	const size_t size = ((size_t)index + 1) * sizeof(struct lender *);
+
+	if (size > table->capacity)
+		table_reserve(table, size);
+	return table_at(table, struct lender *, index);
 }
 
 struct lender *symbols_lender(struct symbols *symbols, const struct model *model, map_id map)
 {
-	const struct ledger *ledger = ledger_of(symbols, model);
+	struct ledger *ledger = ledger_of(symbols, model);
+	struct lender **of_map = slot_in(&ledger->of_maps, map);
 
-	if (map < ledger->of_maps->len && ledger->of_maps->pdata[map])
-		return ledger->of_maps->pdata[map];
+	if (*of_map)
+		return *of_map;
 
 	const map_id announced = model_map_source(model, map);
-	void **of_file = slot_in(ledger->of_files, model_map(model, map)->file);
+	struct lender **of_file = slot_in(&ledger->of_files, model_map(model, map)->file);
 
 	if (!*of_file || !holds_for(*of_file, model, announced))
 		*of_file = lender_new(symbols, model, announced);
-	return *slot_in(ledger->of_maps, map) = *of_file;
+	return *of_map = *of_file;
 }
 
 static struct kallsyms *kallsyms_of(const struct symbols *symbols, const struct lender *lender)

@@ -1,6 +1,7 @@
 /* What a struct symbols keeps, for the files that implement symbols.h. */
 #pragma once
 
+#include "base/table.h"
 #include "symbols/judge.h"
 #include "symbols/perf_map.h"
 
@@ -8,8 +9,8 @@
 struct ledger {
 	const struct model *model;
 	bool is_final;         /* made when the recording was complete */
-	GPtrArray *of_maps;    /* struct lender, by map_id */
-	GPtrArray *of_files;   /* the latest struct lender, by file_id */
+	struct table of_maps;  /* struct lender *, by map_id */
+	struct table of_files; /* the latest struct lender, by file_id */
 	GHashTable *namesakes; /* a path to an array of file_id */
 	file_id files_listed;
 };
