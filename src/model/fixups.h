@@ -14,6 +14,10 @@ enum fixup_kind fixups_classify(const struct model *model, group_id group, const
 static inline void fixups_note(struct model *model, group_id group, map_id cause)
 {
 	const struct piece_list victims = model->victims;
+
+	if (!victims.count)
+		return;
+
 	struct overlap *overlaps =
 		table_extend(&model->overlaps, sizeof(struct overlap), victims.count);
 
