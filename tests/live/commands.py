@@ -170,9 +170,14 @@ class Namespaces(LiveCase):
         self.in_namespace("""
             mkfifo pid gate
             "$MAPVIEW" -b -o live.data -- sh -c 'true & wait; echo $! >pid; read line <gate' &
+            watcher=$!
             read reused <pid
+            # A thread that mapview started just now would take the id.
+            kill -STOP $watcher
+            while grep -h '^State' /proc/$watcher/task/*/status | grep -qv stopped; do :; done
             echo $((reused - 1)) >/proc/sys/kernel/ns_last_pid
             ./stranger &
+            kill -CONT $watcher
             test $! = $reused
             wait $! || echo >gate
             wait""")
