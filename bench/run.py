@@ -118,7 +118,7 @@ class Bench:
             limit = megabytes_allowed(maps, samples)
             peak = max(peak_megabytes([*self.mapview(recording, "top"), "--rules", rules]) for rules in RULES)
             self.tables.row(shape, f"{maps:,}", f"{samples:,}", f"{forks + 1:,}",
-                            self.tables.judged(f"{peak:.0f}", peak <= limit or forks > 0), f"{limit:.0f}",
+                            self.tables.judged(f"{peak:.0f}", peak <= limit), f"{limit:.0f}",
                             f"{(peak - limit) * 1e6 / forks:.0f}" if forks else "")
 
     def growth(self) -> None:
