@@ -6,7 +6,6 @@
 #include "findings/sweep.h"
 
 enum {
-	PREFETCH_EVENTS = 16,
 	HEAVY_LOSS_PERCENT = 5,
 };
 

@@ -151,11 +151,12 @@ static event_id distance(const struct model *model, const struct view *view, gro
 		return UINT32_MAX;
 	if (has_happened(model, view->last, moment))
 		return view->last >= nearest->last ? moment.event - at : UINT32_MAX;
-	return view->steps->len && has_happened(model,
-						g_array_index(view->steps, struct step, 0).earlier,
-						moment)
-		       ? at - moment.event
-		       : UINT32_MAX;
+	if (!view->steps->len)
+		return UINT32_MAX;
+
+	const map_id earliest = g_array_index(view->steps, struct step, 0).earlier;
+
+	return has_happened(model, earliest, moment) ? at - moment.event : UINT32_MAX;
 }
 
 static struct view *view_for(struct model *model, group_id group, struct moment moment,

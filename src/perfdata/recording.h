@@ -74,6 +74,10 @@ event_id recording_count(const struct recording *recording);
 /* How many events of this PERF_RECORD_* type have been read; some may still wait for their turn. */
 uint64_t recording_type_count(const struct recording *recording, uint32_t type);
 
+enum {
+	PREFETCH_EVENTS = 16, /* far enough ahead for a sweep that does little with each */
+};
+
 /* Starts to fetch the event's bytes into the cache, for a sweep that will reach it soon. */
 void recording_prefetch(const struct recording *recording, event_id event);
 

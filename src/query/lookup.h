@@ -21,5 +21,5 @@ bool lookup_event(struct session *session, const char *text, event_id *out, GErr
 /* The last event at or before a time, in any form of parse_time(); else the first event. */
 bool lookup_time(struct session *session, const char *text, event_id *out, GError **error);
 
-/* "kernel", "perf" and so on; the list ends in NULL. */
+/* One of rules_names. */
 bool lookup_rules(const char *text, enum rules_id *out, GError **error);

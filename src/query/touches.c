@@ -4,14 +4,6 @@
 #include "model/sample.h"
 #include "query/touches.h"
 
-static bool has_data_addresses(const struct recording *recording)
-{
-	for (unsigned i = 0; i < recording_attr_count(recording); i++)
-		if (attr_samples(recording_attr(recording, i), PERF_SAMPLE_ADDR))
-			return true;
-	return false;
-}
-
 static void count_sample(struct touches *touches, struct model *model, event_id event)
 {
 	struct record sample;
@@ -27,7 +19,7 @@ bool touches_update(struct touches *touches, struct model *model, const struct p
 {
 	const struct model_totals *totals = model_totals(model);
 
-	if (!has_data_addresses(model_recording(model)))
+	if (!recording_samples(model_recording(model), PERF_SAMPLE_ADDR))
 		return true;
 	if (!touches->by_map)
 		touches->by_map = g_array_new(FALSE, TRUE, sizeof(uint32_t));

@@ -10,7 +10,7 @@ struct library {
 	const char *symfs; /* or NULL */
 	GPtrArray *caches; /* the roots of perf's build-id caches */
 	bool may_download;
-	const struct progress *progress; /* of downloads; or NULL */
+	const struct progress *progress; /* of downloads and DWARF; or NULL */
 	struct downloader *downloader;
 };
 

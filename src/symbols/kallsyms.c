@@ -259,6 +259,19 @@ static void end_last_symbols(const struct symtab *table)
 		symtab_at(table, i)->end = symtab_at(table, i)->start + 1;
 }
 
+static struct symtab *parse_blocks(const struct kallsyms *kallsyms, unsigned first, unsigned count,
+				   const char *module)
+{
+	struct symtab *table = symtab_new();
+
+	for (unsigned i = first; i < first + count; i++)
+		add_block(table, block_at(kallsyms, i), module);
+	symtab_seal(table);
+	if (!*module)
+		end_last_symbols(table);
+	return table;
+}
+
 struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module)
 {
 	g_autofree char *key = module ? g_strdup_printf("[%s]", module) : g_strdup("");
@@ -266,13 +279,8 @@ struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module)
 
 	if (table)
 		return table;
-	table = symtab_new();
 	wait_past(kallsyms, module ? UINT64_MAX : UINT64_MAX - 1);
-	for (unsigned i = 0; i < kallsyms->blocks->len; i++)
-		add_block(table, block_at(kallsyms, i), key);
-	symtab_seal(table);
-	if (!module)
-		end_last_symbols(table);
+	table = parse_blocks(kallsyms, 0, kallsyms->blocks->len, key);
 	g_hash_table_insert(kallsyms->tables, g_steal_pointer(&key), table);
 	return table;
 }
@@ -288,11 +296,8 @@ struct symtab *kallsyms_table_at(struct kallsyms *kallsyms, uint64_t address)
 
 	struct block *block = block_at(kallsyms, low);
 
-	if (!block->table) {
-		add_block(block->table = symtab_new(), block, "");
-		symtab_seal(block->table);
-		end_last_symbols(block->table);
-	}
+	if (!block->table)
+		block->table = parse_blocks(kallsyms, low, 1, "");
 	return block->table;
 }
 

@@ -21,7 +21,7 @@ bool symbols_check_perf_map_option(const char *text, GError **error);
 
 struct symbols;
 
-/* Reads nothing yet. Borrows both, which may be NULL; @progress follows downloads. */
+/* Reads nothing yet. Borrows both, which may be NULL; @progress follows slow reading. */
 struct symbols *symbols_new(const struct symbols_options *options, const struct progress *progress);
 void symbols_free(struct symbols *symbols);
 

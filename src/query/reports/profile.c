@@ -10,7 +10,6 @@
 
 enum {
 	MEMO_SIZE = 1 << 14,
-	PREFETCH_EVENTS = 16,
 };
 
 /* Samples come back to the same few places, so the bucket of each recent one is kept. */
