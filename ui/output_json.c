@@ -7,56 +7,36 @@
 #include "ui/output.h"
 #include "ui/stream.h"
 
-/* One object serves every row: a value is set in place while its type stays the same. */
-struct line {
-	const struct report_type *type;
-	struct json_object *object;
-	struct json_object *values[REPORT_COLUMNS_MAX];
-	GString *text;
+/* One column. Most cells are as in the row before, so what json-c made of that one is kept. */
+struct member {
+	GString *json; /* the key, then the value */
+	size_t key_length;
+	struct cell cell;
+	GString *text; /* the cell's */
 };
 
-static enum json_type type_of(const struct cell *cell)
+struct line {
+	const struct report_type *type;
+	struct member members[REPORT_COLUMNS_MAX];
+	/* These serve every value of their type. */
+	struct json_object *integer;
+	struct json_object *string;
+	GString *scratch;
+};
+
+static void append_json(GString *out, struct json_object *value)
 {
-	switch (cell->type) {
-	case CELL_ID:
-	case CELL_COUNT:
-	case CELL_EVENT:
-		return json_type_int;
-	case CELL_SHARE:
-		return json_type_double;
-	case CELL_FLAG:
-		return json_type_boolean;
-	case CELL_NULL:
-		return json_type_null;
-	case CELL_JSON:
-		return json_type_object;
-	default:
-		return json_type_string;
-	}
+	size_t length;
+	const char *json = json_object_to_json_string_length(
+		value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+
+	text_append(out, json, length);
 }
 
-static struct json_object *new_value(const struct cell *cell)
+static struct json_object *string_of(const struct line *line, const struct cell *cell)
 {
-	char number[G_ASCII_DTOSTR_BUF_SIZE];
+	GString *text = g_string_truncate(line->scratch, 0);
 
-	switch (type_of(cell)) {
-	case json_type_int:
-		return json_object_new_int(0);
-	case json_type_double:
-		g_ascii_formatd(number, sizeof number, "%.2f", (double)cell->value / 100);
-		return json_object_new_double_s((double)cell->value / 100, number);
-	case json_type_boolean:
-		return json_object_new_boolean(false);
-	case json_type_string:
-		return json_object_new_string("");
-	default:
-		return cell->type == CELL_JSON ? json_object_get(cell->json) : NULL;
-	}
-}
-
-static void set_string(struct json_object *value, const struct cell *cell, GString *text)
-{
-	g_string_truncate(text, 0);
 	if (cell->type == CELL_ADDRESS) {
 		text_append(text, "0x", 2);
 		text_append_hex(text, cell->value);
@@ -65,42 +45,92 @@ static void set_string(struct json_object *value, const struct cell *cell, GStri
 	} else {
 		text_append_for_json(text, cell->text);
 	}
-	json_object_set_string_len(value, text->str, (int)text->len);
+	/* json-c 0.16 loses a string's memory when it is set to "". */
+	if (!text->len)
+		return json_object_new_string("");
+	json_object_set_string_len(line->string, text->str, (int)text->len);
+	return json_object_get(line->string);
 }
 
-static void set_value(struct line *line, unsigned index, const char *key, const struct cell *cell)
+static struct json_object *share_of(const struct cell *cell)
 {
-	struct json_object **value = &line->values[index];
-	const enum json_type type = type_of(cell);
-	/* json-c 0.16 loses a string's memory when it is set to "". */
-	const bool is_empty = (cell->type == CELL_TEXT || cell->type == CELL_LINES) && !*cell->text;
+	const double percent = (double)cell->value / 100;
+	char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-	if (type != json_object_get_type(*value) || type == json_type_object ||
-	    type == json_type_double || is_empty) {
-		*value = new_value(cell);
-		json_object_object_add(line->object, key, *value);
+	return json_object_new_double_s(percent,
+					g_ascii_formatd(number, sizeof number, "%.2f", percent));
+}
+
+/* Gives a reference. */
+static struct json_object *value_of(const struct line *line, const struct cell *cell)
+{
+	switch (cell->type) {
+	case CELL_NULL:
+		return NULL;
+	case CELL_ID:
+		json_object_set_int64(line->integer, (int64_t)cell->value);
+		return json_object_get(line->integer);
+	case CELL_COUNT:
+	case CELL_EVENT:
+		json_object_set_uint64(line->integer, cell->value);
+		return json_object_get(line->integer);
+	case CELL_SHARE:
+		return share_of(cell);
+	case CELL_FLAG:
+		return json_object_new_boolean(cell->value != 0);
+	case CELL_JSON:
+		return json_object_get(cell->json);
+	default:
+		return string_of(line, cell);
 	}
-	if (type == json_type_string && !is_empty)
-		set_string(*value, cell, line->text);
-	else if (cell->type == CELL_ID)
-		json_object_set_int64(*value, (int64_t)cell->value);
-	else if (type == json_type_int)
-		json_object_set_uint64(*value, cell->value);
-	else if (type == json_type_boolean)
-		json_object_set_boolean(*value, cell->value != 0);
+}
+
+static bool has_text(const struct cell *cell)
+{
+	return cell->type == CELL_TEXT || cell->type == CELL_LINES;
+}
+
+static bool is_unchanged(const struct member *member, const struct cell *cell)
+{
+	if (cell->type != member->cell.type || cell->type == CELL_JSON)
+		return false;
+	return has_text(cell) ? !strcmp(cell->text, member->text->str)
+			      : cell->value == member->cell.value;
+}
+
+static void set_value(const struct line *line, struct member *member, const struct cell *cell)
+{
+	struct json_object *value = value_of(line, cell);
+
+	append_json(g_string_truncate(member->json, member->key_length), value);
+	json_object_put(value);
+	member->cell = *cell;
+	if (has_text(cell))
+		text_append(g_string_truncate(member->text, 0), cell->text, strlen(cell->text));
 }
 
 static void *line_new(const void *data)
 {
-	const struct report_type *type = data;
 	struct line *line = g_new0(struct line, 1);
+	const char *separator = "";
 
-	line->type = type;
-	line->object = json_object_new_object();
-	line->text = g_string_new(NULL);
-	for (unsigned i = 0; i < type->column_count; i++)
-		if (type->columns[i].key)
-			json_object_object_add(line->object, type->columns[i].key, NULL);
+	line->type = data;
+	line->integer = json_object_new_int(0);
+	line->string = json_object_new_string("");
+	line->scratch = g_string_new(NULL);
+	for (unsigned i = 0; i < line->type->column_count; i++) {
+		struct member *member = &line->members[i];
+
+		if (!line->type->columns[i].key)
+			continue;
+		member->json = g_string_new(separator);
+		member->text = g_string_new(NULL);
+		json_object_set_string(line->string, line->type->columns[i].key);
+		append_json(member->json, line->string);
+		member->key_length = g_string_append_c(member->json, ':')->len;
+		set_value(line, member, &(const struct cell){ CELL_NULL });
+		separator = ",";
+	}
 	return line;
 }
 
@@ -108,26 +138,33 @@ static void line_free(void *state)
 {
 	struct line *line = state;
 
-	json_object_put(line->object);
-	g_string_free(line->text, TRUE);
+	for (unsigned i = 0; i < line->type->column_count; i++) {
+		if (line->members[i].json) {
+			g_string_free(line->members[i].json, TRUE);
+			g_string_free(line->members[i].text, TRUE);
+		}
+	}
+	json_object_put(line->integer);
+	json_object_put(line->string);
+	g_string_free(line->scratch, TRUE);
 	g_free(line);
 }
 
 static void append_line(GString *out, const struct cell *cells, void *state)
 {
 	struct line *line = state;
-	const struct column *columns = line->type->columns;
-	size_t length;
 
-	for (unsigned i = 0; i < line->type->column_count; i++)
-		if (columns[i].key)
-			set_value(line, i, columns[i].key, &cells[i]);
+	text_append(out, "{", 1);
+	for (unsigned i = 0; i < line->type->column_count; i++) {
+		struct member *member = &line->members[i];
 
-	const char *json = json_object_to_json_string_length(
-		line->object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
-
-	text_append(out, json, length);
-	text_append(out, "\n", 1);
+		if (!member->json)
+			continue;
+		if (!is_unchanged(member, &cells[i]))
+			set_value(line, member, &cells[i]);
+		text_append(out, member->json->str, member->json->len);
+	}
+	text_append(out, "}\n", 2);
 }
 
 bool output_json(struct report *report, FILE *stream, const struct progress *progress,
