@@ -140,13 +140,16 @@ def sample_targets(mapview: str, recording: str) -> tuple[int, list[int], list[d
     argv = [mapview, "--json", "-c", "summary", "-c", "tasks", "-c", "at 50%", "-c", "maps"]
     printed = subprocess.run([*argv, recording], check=True, stdout=subprocess.PIPE).stdout
     rows = [json.loads(line) for line in printed.splitlines()]
+    nothing = {"path": "", "perms": "", "start": "0x1000", "end": "0x2000"}
     return (rows[0]["events"], [row["tid"] for row in rows if "ptid" in row and row["tid"] > 0],
-            [row for row in rows if "perms" in row] or [{"path": "", "perms": "", "start": "0x1000"}])
+            [row for row in rows if "perms" in row] or [nothing])
 
 
 def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tuple[list[Timing], float]:
     """Also gives the megabytes that the browser holds at the end."""
     events, tids, maps = sample_targets(mapview, recording)
+    starts = {int(row["start"], 16) for row in maps}
+    unowned = sorted({int(row["end"], 16) for row in maps} - starts)
     browser = Browser(mapview, recording, home)
     timings = [browser.first_screen]
 
@@ -178,6 +181,8 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tup
         browser.time(first_who, f"a{address}\r")
         browser.send("q")
     run("who", lambda: f"a{pick.choice(maps)['start']}\r", between="q")
+    slow("the first who with no owner", "a10\r", after="q")
+    run("who, with no owner", lambda: f"a{pick.choice(unowned):#x}\r", between="q")
     run("scroll the tasks", lambda: DOWN, before="\tg", after=":cancel\r")
     run("scroll the maps", lambda: pick.choice([PAGE_DOWN, "k"]), before="t50%\r\tg", after="\t")
     for key, name in [("2", "tasks"), ("4", "events"), ("5", "splits"), ("6", "samples"),

@@ -71,6 +71,7 @@ libmapview_a_SOURCES += \
 	src/model/fixups.c src/model/fixups.h \
 	src/model/groups.c src/model/groups.h \
 	src/model/history.c src/model/history.h \
+	src/model/holders.c src/model/holders.h \
 	src/model/maptree.c src/model/maptree.h \
 	src/model/model.c src/model/model.h \
 	src/model/nodes.c src/model/nodes.h \
@@ -78,6 +79,7 @@ libmapview_a_SOURCES += \
 	src/model/replay.c \
 	src/model/rules.c src/model/rules.h \
 	src/model/sample.c src/model/sample.h \
+	src/model/search.c src/model/search.h \
 	src/model/slots.c src/model/slots.h \
 	src/model/store.h \
 	src/model/syscalls.c src/model/syscalls.h \

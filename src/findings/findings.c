@@ -68,13 +68,13 @@ static struct findings *list_findings(struct survey *survey, struct symbols *sym
 	return findings;
 }
 
-struct diagnosis *diagnosis_new(struct model *kernel, struct model *perf, struct symbols *symbols)
+struct diagnosis *diagnosis_new(struct survey *survey, struct model *perf, struct symbols *symbols)
 {
 	struct diagnosis *diagnosis = g_new0(struct diagnosis, 1);
 
 	diagnosis->symbols = symbols;
-	diagnosis->survey = survey_new(kernel);
-	diagnosis->tolls = tolls_new(kernel);
+	diagnosis->survey = survey;
+	diagnosis->tolls = tolls_new(survey_model(survey));
 	diagnosis->sweep = sweep_new(diagnosis->survey, perf, symbols, diagnosis->tolls);
 	diagnosis->notes = (struct notes){ .survey = diagnosis->survey,
 					   .perf = perf,
@@ -86,7 +86,6 @@ void diagnosis_free(struct diagnosis *diagnosis)
 {
 	sweep_free(diagnosis->sweep);
 	tolls_free(diagnosis->tolls);
-	survey_free(diagnosis->survey);
 	g_free(diagnosis);
 }
 

@@ -77,13 +77,14 @@ struct finding {
 };
 
 struct diagnosis;
+struct survey;
 struct findings;
 
 /*
- * @kernel and @perf are under those rules, and @perf has come at least as far. Once either
+ * @survey has been run, under the kernel's rules; @perf has come at least as far. Once either model
  * advances, the diagnosis can only be freed.
  */
-struct diagnosis *diagnosis_new(struct model *kernel, struct model *perf, struct symbols *symbols);
+struct diagnosis *diagnosis_new(struct survey *survey, struct model *perf, struct symbols *symbols);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 /*

@@ -43,17 +43,9 @@ static struct gap because(enum finding_kind kind)
 static event_id loss_since(const struct suspect *suspect, event_id since)
 {
 	const GArray *losses = model_losses(suspect->model);
-	unsigned low = 0;
-	unsigned high = losses->len;
+	const unsigned low =
+		events_before((const event_id *)losses->data, losses->len, suspect->event);
 
-	while (low < high) {
-		const unsigned middle = low + (high - low) / 2;
-
-		if (g_array_index(losses, event_id, middle) < suspect->event)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low && g_array_index(losses, event_id, low - 1) > since)
 		return g_array_index(losses, event_id, low - 1);
 	return low < losses->len ? g_array_index(losses, event_id, low)

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "base/i18n.h"
 #include "base/text.h"
 #include "findings/survey.h"
 
@@ -14,10 +15,12 @@ enum {
 
 struct survey {
 	struct model *model;
-	struct traits *traits; /* by group; those with no root are still to be found */
+	event_id events; /* that it is of */
+	map_id maps_seen;
+	group_id groups_seen;
+	struct traits *traits; /* by group */
 	uint8_t *signs;        /* by file */
 	bool *has_run;         /* by task */
-	GHashTable *cut_of_group;
 	struct losses losses;
 	bool knows_losses;
 };
@@ -27,15 +30,13 @@ struct survey *survey_new(struct model *model)
 	struct survey *survey = g_new0(struct survey, 1);
 
 	survey->model = model;
+	survey->events = model_totals(model)->events;
 	survey->traits = g_new0(struct traits, (size_t)model_totals(model)->groups + 1);
 	survey->signs = g_new0(uint8_t, (size_t)model_totals(model)->files + 1);
-	survey->cut_of_group = g_hash_table_new(NULL, NULL);
 	for (unsigned i = 0; i < model_cuts(model)->len; i++) {
 		const event_id cut = g_array_index(model_cuts(model), event_id, i);
 
-		g_hash_table_insert(survey->cut_of_group,
-				    GUINT_TO_POINTER(model_event_phase(model, cut)->group),
-				    GUINT_TO_POINTER(cut));
+		survey->traits[model_event_phase(model, cut)->group].cut = cut;
 	}
 	return survey;
 }
@@ -44,11 +45,15 @@ void survey_free(struct survey *survey)
 {
 	if (!survey)
 		return;
-	g_hash_table_unref(survey->cut_of_group);
 	g_free(survey->has_run);
 	g_free(survey->signs);
 	g_free(survey->traits);
 	g_free(survey);
+}
+
+bool survey_is_current(const struct survey *survey)
+{
+	return survey->events == model_totals(survey->model)->events;
 }
 
 struct model *survey_model(const struct survey *survey)
@@ -166,56 +171,65 @@ static void add_map(const struct survey *survey, const struct map *map, struct t
 		traits->highest = MAX(traits->highest, map->end);
 }
 
-static void add_cut(struct survey *survey, group_id group, struct traits *traits)
+static void settle_cut(const struct model *model, struct traits *traits,
+		       const struct traits *inherited)
 {
 	struct record record;
-	const event_id cut = GPOINTER_TO_UINT(
-		g_hash_table_lookup(survey->cut_of_group, GUINT_TO_POINTER(group)));
 
-	if (!cut)
-		return;
-	recording_read(model_recording(survey->model), cut, &record);
-	traits->cut = cut;
-	traits->cut_at = record.map.start + record.map.length;
+	if (traits->cut && traits->has_snapshot) {
+		recording_read(model_recording(model), traits->cut, &record);
+		traits->cut_at = record.map.start + record.map.length;
+	} else {
+		traits->cut = inherited->cut;
+		traits->cut_at = inherited->cut_at;
+	}
 }
 
-static group_id cloned_from(const struct model *model, group_id id)
+/* The group that it was cloned from is older, and so has had its turn. */
+static void inherit(const struct survey *survey, group_id id)
 {
-	const struct group *group = model_group(model, id);
+	const struct group *group = model_group(survey->model, id);
+	const struct traits *inherited = group->origin == GROUP_CLONED
+						 ? &survey->traits[group->source]
+						 : &(const struct traits){ .root = id };
+	struct traits *traits = &survey->traits[id];
 
-	return group->origin == GROUP_CLONED ? group->source : 0;
+	traits->root = inherited->root;
+	traits->first_code = inherited->first_code ?: traits->first_code;
+	traits->highest = MAX(traits->highest, inherited->highest);
+	traits->runtimes |= inherited->runtimes;
+	traits->has_snapshot |= inherited->has_snapshot;
+	traits->has_data |= inherited->has_data;
+	traits->has_libc |= inherited->has_libc;
+	settle_cut(survey->model, traits, inherited);
 }
 
-/* Those of the group that it was cloned from are known. */
-static void find_traits(struct survey *survey, group_id group)
+bool survey_run(struct survey *survey, const struct progress *progress, GError **error)
 {
 	const struct model *model = survey->model;
-	struct traits traits = survey->traits[cloned_from(model, group)];
-	const struct map *map;
+	const struct model_totals *totals = model_totals(model);
 
-	if (!traits.root)
-		traits.root = group;
-	for (map_id id = model_group(model, group)->first_map; id; id = map->next) {
-		map = model_map(model, id);
+	while (survey->maps_seen < totals->maps) {
+		const map_id id = ++survey->maps_seen;
+		const struct map *map = model_map(model, id);
+
 		if (!map_is_hole(map))
-			add_map(survey, map, &traits);
+			add_map(survey, map, &survey->traits[model_map_group(model, id)]);
+		if (!progress_step(progress, N_("Checking maps and tasks"), id, totals->maps,
+				   error))
+			return false;
 	}
-	if (traits.has_snapshot)
-		add_cut(survey, group, &traits);
-	survey->traits[group] = traits;
+	while (survey->groups_seen < totals->groups) {
+		inherit(survey, ++survey->groups_seen);
+		if (!progress_step(progress, N_("Checking maps and tasks"), survey->groups_seen,
+				   totals->groups, error))
+			return false;
+	}
+	survey->traits[0] = (struct traits){ 0 };
+	return true;
 }
 
-const struct traits *survey_traits(struct survey *survey, group_id group)
+const struct traits *survey_traits(const struct survey *survey, group_id group)
 {
-	if (!group || survey->traits[group].root)
-		return &survey->traits[group];
-
-	g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(group_id));
-
-	for (group_id id = group; id && !survey->traits[id].root;
-	     id = cloned_from(survey->model, id))
-		g_array_append_val(unknown, id);
-	for (unsigned i = unknown->len; i--;)
-		find_traits(survey, g_array_index(unknown, group_id, i));
 	return &survey->traits[group];
 }

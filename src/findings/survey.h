@@ -1,8 +1,7 @@
-/*
- * What a diagnosis needs to know of a recording and its groups. Each fact is found on first need.
- */
+/* What a diagnosis needs to know of a recording and its groups. */
 #pragma once
 
+#include "base/progress.h"
 #include "model/model.h"
 
 enum runtime {
@@ -34,12 +33,17 @@ static inline bool is_written_by(const struct model *model, const char *program)
 
 struct survey;
 
-/* Good until @model advances. */
 struct survey *survey_new(struct model *model);
 void survey_free(struct survey *survey);
 
+/* False once the model has advanced: it can then only be freed. */
+bool survey_is_current(const struct survey *survey);
+
+/* This comes before any question. False if cancelled; the next call goes on from there. */
+bool survey_run(struct survey *survey, const struct progress *progress, GError **error);
+
 struct model *survey_model(const struct survey *survey);
-const struct traits *survey_traits(struct survey *survey, group_id group);
+const struct traits *survey_traits(const struct survey *survey, group_id group);
 
 /* Whether @map is of the C library, or of the part of it that starts threads. */
 bool survey_is_libc(struct survey *survey, map_id map);

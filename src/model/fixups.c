@@ -141,7 +141,7 @@ __attribute__((flatten)) void fixups_settle(struct model *model)
 	for (uint32_t i = 0; i < model->overlaps.count; i++) {
 		const struct overlap *overlap = table_at(&model->overlaps, struct overlap, i);
 		struct map *map = map_at(model, overlap->cause);
-		struct event_class *class = class_at(model, map->event);
+		event_class *class = class_at(model, map->event);
 		const enum fixup_kind kind =
 			fixups_classify(model, overlap->group, map, &overlap->victim);
 
@@ -152,7 +152,7 @@ __attribute__((flatten)) void fixups_settle(struct model *model)
 		map->victim = overlap->victim.map;
 		map->kept_before = overlap->victim.start < map->start;
 		map->kept_after = overlap->victim.end > map->end;
-		class->fixup = MAX(class->fixup, kind);
+		*class = MAX(*class, kind << CLASS_FIXUP_SHIFT | (*class & CLASS_KIND_MASK));
 	}
 	model->overlaps.count = 0;
 }

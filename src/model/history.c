@@ -19,29 +19,21 @@ static void close_tenure(GArray *tenures, event_id until, enum tenure_end end)
 	}
 }
 
-static void follow_changes(const struct model *model, group_id group, event_id before,
-			   uint64_t address, GArray *out)
+static void add_change(const struct model *model, map_id id, GArray *tenures)
 {
-	const struct map *map;
+	const struct map *map = map_at(model, id);
+	const struct tenure tenure = { .map = id };
 
-	for (map_id id = change_after(model, group, 0); id; id = map->next) {
-		map = map_at(model, id);
-		if (map->event >= before)
-			return;
-		if (address - map->start >= map->end - map->start)
-			continue;
-
-		const struct tenure tenure = { .map = id };
-
-		close_tenure(out, map->event, map_is_hole(map) ? TENURE_UNMAPPED : TENURE_REPLACED);
-		if (!map_is_hole(map))
-			g_array_append_val(out, tenure);
-	}
+	close_tenure(tenures, map->event, map_is_hole(map) ? TENURE_UNMAPPED : TENURE_REPLACED);
+	if (!map_is_hole(map))
+		g_array_append_val(tenures, tenure);
 }
 
-void history_of_address(const struct model *model, group_id group, uint64_t address, GArray *out)
+void history_of_address(const struct model *model, group_id group, const GArray *holders,
+			GArray *out)
 {
 	g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(group_id));
+	unsigned unread = holders->len;
 
 	for (; group; group = model_group(model, group)->source)
 		g_array_append_val(chain, group);
@@ -56,7 +48,14 @@ void history_of_address(const struct model *model, group_id group, uint64_t addr
 
 		if (current->origin == GROUP_EXEC)
 			close_tenure(out, current->born, TENURE_EXEC);
-		follow_changes(model, id, left, address, out);
+		for (; unread; unread--) {
+			const map_id holder = g_array_index(holders, map_id, unread - 1);
+
+			if (map_at(model, holder)->event >= left)
+				break;
+			if (model_map_group(model, holder) == id)
+				add_change(model, holder, out);
+		}
 	}
 }
 

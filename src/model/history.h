@@ -1,7 +1,7 @@
 /* One address through time: its owners in a task and, before each fork, in the task's ancestors. */
 #pragma once
 
-#include "model/model.h"
+#include "model/holders.h"
 
 enum tenure_end {
 	TENURE_LASTS, /* to the end of the recording, or of the task */
@@ -17,8 +17,12 @@ struct tenure {
 	enum tenure_end end;
 };
 
-/* Sets @out, of struct tenure, to every owner that @address has had for @group, oldest first. */
-void history_of_address(const struct model *model, group_id group, uint64_t address, GArray *out);
+/*
+ * Sets @out, of struct tenure, to every owner that an address has had for @group, oldest first.
+ * @holders are that address's.
+ */
+void history_of_address(const struct model *model, group_id group, const GArray *holders,
+			GArray *out);
 
 /*
  * For anonymous code: the piece of a file's code that it took the place of, as when a program moves

@@ -278,6 +278,24 @@ struct piece snapshot_find(struct node_pool *pool, const struct snapshot *snapsh
 	return (struct piece){ 0 };
 }
 
+uint32_t snapshot_count_below(struct node_pool *pool, const struct snapshot *snapshot,
+			      uint64_t address)
+{
+	uint32_t count = 0;
+
+	for (struct link link = snapshot_root(snapshot); link.to;) {
+		const struct node *node = node_read(pool, link);
+		const unsigned slot = first_above(node, address);
+
+		for (unsigned i = 0; i < slot; i++)
+			count += pieces_in_slot(node, i);
+		if (node->is_leaf || slot == node->count)
+			break;
+		link = node_child(node, slot);
+	}
+	return count;
+}
+
 /* False once a piece starts at or past @end. */
 static bool collect_range(struct node_pool *pool, struct link link, uint64_t start, uint64_t end,
 			  GArray *out)

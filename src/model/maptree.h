@@ -60,6 +60,10 @@ void maptree_place(struct maptree *tree, struct node_pool *pool, uint64_t start,
 struct piece snapshot_find(struct node_pool *pool, const struct snapshot *snapshot,
 			   uint64_t address);
 
+/* How many pieces end at or below @address. */
+uint32_t snapshot_count_below(struct node_pool *pool, const struct snapshot *snapshot,
+			      uint64_t address);
+
 /* Sets @out, of struct piece, to the pieces that would be the victims of a map of this range. */
 void snapshot_overlapping(struct node_pool *pool, const struct snapshot *snapshot, uint64_t start,
 			  uint64_t end, GArray *out);

@@ -15,7 +15,7 @@ struct model *model_new(const struct recording *recording, enum rules_id rules)
 	model->rules_id = rules;
 	model->rules = *rules_get(rules);
 	table_add(&model->facts, struct event_facts);
-	table_add(&model->classes, struct event_class);
+	table_add(&model->classes, event_class);
 	table_add(&model->lives, struct life);
 	table_add(&model->phases, struct phase);
 	table_add(&model->spaces, struct space);
@@ -57,6 +57,9 @@ void model_free(struct model *model)
 	table_clear(&model->phase_links);
 	table_clear(&model->images);
 	table_clear(&model->overlaps);
+	table_clear(&model->strays);
+	table_clear(&model->holders.newest);
+	table_clear(&model->holders.older);
 	g_string_chunk_free(model->strings);
 	g_hash_table_unref(model->task_by_tid);
 	g_hash_table_unref(model->file_set);
@@ -114,12 +117,12 @@ const struct file *model_file(const struct model *model, file_id file)
 
 enum event_kind model_event_kind(const struct model *model, event_id event)
 {
-	return class_at(model, event)->kind;
+	return *class_at(model, event) & CLASS_KIND_MASK;
 }
 
 enum fixup_kind model_event_fixup(const struct model *model, event_id event)
 {
-	return class_at(model, event)->fixup;
+	return *class_at(model, event) >> CLASS_FIXUP_SHIFT;
 }
 
 const struct phase *model_event_phase(const struct model *model, event_id event)
@@ -132,26 +135,17 @@ map_id model_event_map(const struct model *model, event_id event)
 	return facts_at(model, event)->map;
 }
 
-event_id model_search_events(const struct model *model, event_id event, struct event_search *search)
-{
-	const struct event_class *classes = model->classes.entries;
-	const struct event_search wanted = *search;
-	const event_id count = model->totals.events;
-	unsigned passed = 0;
-
-	for (event += wanted.direction; event - 1 < count; event += wanted.direction) {
-		if ((wanted.kinds >> classes[event].kind) &
-		    (wanted.fixups >> classes[event].fixup) & 1)
-			break;
-		passed += classes[event].fixup != FIXUP_NONE;
-	}
-	search->passed_fixups += passed;
-	return event - 1 < count ? event : 0;
-}
-
 const GArray *model_losses(const struct model *model)
 {
 	return model->losses;
+}
+
+const event_id *model_strays(const struct model *model, event_id event, uint32_t *count)
+{
+	const event_id *strays = model->strays.entries;
+
+	*count = events_before(strays, model->strays.count, event);
+	return strays;
 }
 
 const GArray *model_cuts(const struct model *model)

@@ -239,20 +239,11 @@ const struct phase *model_event_phase(const struct model *model, event_id event)
 /* A sample's owner; or the first map or hole that the event made, and any others follow it. */
 map_id model_event_map(const struct model *model, event_id event);
 
-/* Each mask has a bit for each value of the enum that is wanted. */
-struct event_search {
-	int direction; /* 1 or -1 */
-	unsigned kinds;
-	unsigned fixups;
-	unsigned passed_fixups; /* counts the events passed over that had any */
-};
-
-/* The nearest such event beyond @event; 0 if there is none. It reads one byte for each. */
-event_id model_search_events(const struct model *model, event_id event,
-			     struct event_search *search);
-
 /* The EVENT_LOST events, in order. Each comes after the gap that it reports. */
 const GArray *model_losses(const struct model *model);
+
+/* The samples before @event that had no owner, or only one from a closing snapshot; in order. */
+const event_id *model_strays(const struct model *model, event_id event, uint32_t *count);
 
 /* The events of all map records after which the recorder gave up on /proc. */
 const GArray *model_cuts(const struct model *model);
@@ -335,6 +326,9 @@ static inline void model_pieces(struct model *model, group_id group, event_id ev
 }
 
 uint32_t model_piece_count(struct model *model, group_id group, event_id event);
+
+/* How many of them end at or below @address. */
+uint32_t model_pieces_below(struct model *model, group_id group, event_id event, uint64_t address);
 
 /* Sets @out, of struct fixup, to what map @id did to older maps, by address. */
 void model_fixups(struct model *model, map_id id, GArray *out);

@@ -237,6 +237,13 @@ uint32_t model_piece_count(struct model *model, group_id group, event_id event)
 	return counts_at(model, group, event).count;
 }
 
+uint32_t model_pieces_below(struct model *model, group_id group, event_id event, uint64_t address)
+{
+	const struct checkpoint state = reach_event(model, group, event);
+
+	return snapshot_count_below(model->pool, &state.snapshot, address);
+}
+
 uint64_t model_mapped_size(struct model *model, group_id group, event_id event)
 {
 	return counts_at(model, group, event).size;

@@ -76,13 +76,14 @@ static inline enum event_kind replay_sample(struct model *model, const struct re
 	if (serves_replay) {
 		facts->map =
 			snapshot_find(model->pool, groups_now(model, group), record->sample.ip).map;
-		return EVENT_SAMPLE;
+	} else {
+		const struct hit *hit = find_hit(model, group, record);
+
+		facts->map = hit->owner;
+		charge(model, hit->tally, record);
 	}
-
-	const struct hit *hit = find_hit(model, group, record);
-
-	facts->map = hit->owner;
-	charge(model, hit->tally, record);
+	if (G_UNLIKELY(!facts->map))
+		*table_add(&model->strays, event_id) = model->totals.events;
 	return EVENT_SAMPLE;
 }
 
@@ -312,7 +313,7 @@ static void replay_next(struct model *model, const struct record *record)
 		kind = replay_map(model, record);
 	else
 		kind = replay_sideband(model, record);
-	class_at(model, event)->kind = kind;
+	*class_at(model, event) |= kind;
 	model->totals.kinds[kind]++;
 }
 
@@ -351,11 +352,10 @@ static void replay_batch(struct model *model, unsigned count)
 /* Samples from before a closing snapshot get the owner that it shows, for want of any other. */
 static void charge_to_closing_maps(struct model *model)
 {
-	for (event_id event = 1; event <= model->totals.events; event++) {
+	for (uint32_t i = 0; i < model->strays.count; i++) {
+		const event_id event = *table_at(&model->strays, event_id, i);
 		struct record record;
 
-		if (class_at(model, event)->kind != EVENT_SAMPLE || facts_at(model, event)->map)
-			continue;
 		recording_read(model->recording, event, &record);
 		if (record.type != PERF_RECORD_SAMPLE)
 			continue;
@@ -405,7 +405,7 @@ bool model_advance(struct model *model, event_id limit)
 	const event_id count = MIN(ready, limit);
 
 	table_extend(&model->facts, sizeof(struct event_facts), count);
-	table_extend(&model->classes, sizeof(struct event_class), count);
+	table_extend(&model->classes, sizeof(event_class), count);
 	for (event_id done = 0; done < count; done += BATCH_EVENTS)
 		replay_batch(model, MIN(BATCH_EVENTS, count - done));
 

@@ -42,12 +42,13 @@ struct event_facts {
 	map_id map;
 };
 
-struct event_class {
-	uint8_t kind : 4;
-	uint8_t fixup : 4;
-};
+/* An event's kind and, above it, its most interesting fixup. Bit fields could not be tested in
+ * bulk. */
+typedef uint8_t event_class;
 
 enum {
+	CLASS_FIXUP_SHIFT = 4,
+	CLASS_KIND_MASK = (1 << CLASS_FIXUP_SHIFT) - 1,
 	RECENT_HITS = 1024,
 };
 
@@ -67,6 +68,13 @@ struct overlap {
 	struct piece victim;
 	map_id cause;
 	group_id group;
+};
+
+/* See holders.c. */
+struct holders {
+	struct table newest; /* of map_id, by list */
+	struct table older;  /* of map_id, by map: the next in its list */
+	uint64_t sizes;      /* a bit for each that some map has */
 };
 
 struct model {
@@ -103,6 +111,8 @@ struct model {
 	group_id kernel_group;
 	GArray *losses;
 	GArray *cuts;
+	struct table strays; /* of event_id: the samples that had no owner when replayed */
+	struct holders holders;
 
 	struct node_pool *pool;
 	uint32_t most_maps; /* that any group has had */
@@ -153,9 +163,9 @@ static inline struct event_facts *facts_at(const struct model *model, event_id e
 	return table_at(&model->facts, struct event_facts, event);
 }
 
-static inline struct event_class *class_at(const struct model *model, event_id event)
+static inline event_class *class_at(const struct model *model, event_id event)
 {
-	return table_at(&model->classes, struct event_class, event);
+	return table_at(&model->classes, event_class, event);
 }
 
 /* Says which task the event being replayed is about. */

@@ -13,6 +13,22 @@
 
 typedef uint32_t event_id; /* from 1; 0 is "none", or the moment before the first event */
 
+/* How many of @events, which are in order, lie before @event. */
+static inline uint32_t events_before(const event_id *events, uint32_t count, event_id event)
+{
+	uint32_t low = 0;
+
+	while (low < count) {
+		const uint32_t middle = low + (count - low) / 2;
+
+		if (events[middle] < event)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
 struct recording;
 
 /* Files, directories, or "-" for standard input. Several are read as one sequence. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/i18n.h"
 #include "findings/findings.h"
+#include "findings/survey.h"
 #include "query/filter.h"
 #include "query/forerunner.h"
 #include "query/session.h"
@@ -27,6 +28,7 @@ struct session {
 	enum rules_id rules;
 	struct model *models[RULES_COUNT];
 	struct touches touches[RULES_COUNT];
+	struct survey *surveys[RULES_COUNT];
 	struct symbols *symbols;
 	struct findings *findings;
 	struct diagnosis *diagnosis; /* one that was put off */
@@ -78,6 +80,7 @@ void session_free(struct session *session)
 	g_clear_pointer(&session->symbols, symbols_free);
 	for (enum rules_id rules = 0; rules < RULES_COUNT; rules++) {
 		touches_clear(&session->touches[rules]);
+		survey_free(session->surveys[rules]);
 		model_free(session->models[rules]);
 	}
 	recording_free(session->recording);
@@ -237,6 +240,28 @@ const struct touches *session_touches(struct session *session, GError **error)
 											  : NULL;
 }
 
+static struct survey *survey_under(struct session *session, enum rules_id rules, GError **error)
+{
+	struct model *model = session_model_under(session, rules, error);
+	struct survey **survey = &session->surveys[rules];
+
+	if (!model)
+		return NULL;
+	if (*survey && !survey_is_current(*survey)) {
+		if (rules == RULES_KERNEL)
+			g_clear_pointer(&session->diagnosis, diagnosis_free);
+		g_clear_pointer(survey, survey_free);
+	}
+	if (!*survey)
+		*survey = survey_new(model);
+	return survey_run(*survey, &session->progress, error) ? *survey : NULL;
+}
+
+struct survey *session_survey(struct session *session, GError **error)
+{
+	return survey_under(session, session->rules, error);
+}
+
 const struct findings *session_findings(struct session *session, GError **error)
 {
 	const bool is_final = recording_is_complete(session->recording);
@@ -251,13 +276,13 @@ const struct findings *session_findings(struct session *session, GError **error)
 	if (session->findings)
 		return session->findings;
 	if (!session->diagnosis) {
-		struct model *kernel = session_model_under(session, RULES_KERNEL, error);
+		struct survey *survey = survey_under(session, RULES_KERNEL, error);
 		struct model *perf =
-			kernel ? session_model_under(session, RULES_PERF, error) : NULL;
+			survey ? session_model_under(session, RULES_PERF, error) : NULL;
 
 		if (!perf)
 			return NULL;
-		session->diagnosis = diagnosis_new(kernel, perf, session_symbols(session));
+		session->diagnosis = diagnosis_new(survey, perf, session_symbols(session));
 	}
 	session->findings = diagnosis_run(session->diagnosis, &session->progress, error);
 	if (session->findings)

@@ -7,6 +7,7 @@
 
 struct filter;
 struct findings;
+struct survey;
 struct symbols;
 struct symbols_options;
 
@@ -58,6 +59,7 @@ struct symbols *session_symbols(struct session *session);
 
 /* Built on first need, and again when there are more events. NULL if cancelled. */
 const struct touches *session_touches(struct session *session, GError **error);
+struct survey *session_survey(struct session *session, GError **error);
 const struct findings *session_findings(struct session *session, GError **error);
 
 struct place session_place(const struct session *session);

@@ -5,6 +5,7 @@
 #include "base/i18n.h"
 #include "findings/findings.h"
 #include "model/history.h"
+#include "model/search.h"
 #include "query/describe.h"
 #include "query/filter.h"
 #include "query/moves.h"
@@ -84,7 +85,7 @@ static bool find_finding(struct session *session, const struct step *step, event
 static bool find_watched(struct session *session, const struct step *step, event_id *out,
 			 GError **error)
 {
-	const struct model *model = session_model(session);
+	struct model *model = session_model(session);
 	const struct task *task = model_task(model, session_task(session));
 	uint64_t address;
 
@@ -93,8 +94,11 @@ static bool find_watched(struct session *session, const struct step *step, event
 			    _("no address is watched; use \"watch ADDR\" first"));
 
 	g_autoptr(GArray) tenures = g_array_new(FALSE, FALSE, sizeof(struct tenure));
+	g_autoptr(GArray) holders = holders_find(model, address, session_progress(session), error);
 
-	history_of_address(model, model_phase(model, task->last_phase)->group, address, tenures);
+	if (!holders)
+		return false;
+	history_of_address(model, model_phase(model, task->last_phase)->group, holders, tenures);
 	for (unsigned i = 0; i < tenures->len; i++) {
 		const struct tenure *tenure = &g_array_index(tenures, struct tenure, i);
 
@@ -123,8 +127,8 @@ static struct event_search search_for(const struct step *step, bool is_narrowed)
 
 	return (struct event_search){
 		.direction = step->direction,
-		.kinds = step->kind < STEP_SPLIT ? 1U << step->event_kind : ~0U,
-		.fixups = step->kind == STEP_SPLIT ? ~0U << least : ~0U,
+		.kind = step->kind < STEP_SPLIT ? step->event_kind : EVENT_KINDS,
+		.least_fixup = step->kind == STEP_SPLIT ? least : FIXUP_NONE,
 	};
 }
 
@@ -137,8 +141,7 @@ static bool find_event(struct session *session, const struct step *step, event_i
 	struct event_search search = search_for(step, filter || step->own_group);
 	event_id event = session_place(session).cursor;
 
-	for (unsigned looked_at = 1; (event = model_search_events(model, event, &search));
-	     looked_at++) {
+	for (unsigned looked_at = 1; (event = search_events(model, event, &search)); looked_at++) {
 		if (!progress_step(session_progress(session), N_("searching"), looked_at,
 				   model_totals(model)->events, error))
 			return false;

@@ -5,6 +5,8 @@
 #include "config.h"
 
 #include "base/hash.h"
+#include "model/history.h"
+#include "model/search.h"
 #include "tests/unit/builder.h"
 
 enum {
@@ -228,6 +230,7 @@ static void check_pieces(struct model *model, group_id group, const struct view 
 	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 	uint64_t sum = 0;
 	uint64_t last_end = 0;
+	uint32_t lower = 0;
 	bool in_order = true;
 
 	model_pieces(model, group, view->event, pieces);
@@ -236,11 +239,13 @@ static void check_pieces(struct model *model, group_id group, const struct view 
 
 		in_order &= piece->start >= last_end;
 		last_end = piece->end;
+		lower += piece->end <= view->address;
 		sum += digest_of_piece(model, piece);
 	}
 	assert_true(in_order);
 	assert_int_equal(pieces->len, view->count);
 	assert_int_equal(sum, view->digest);
+	assert_int_equal(model_pieces_below(model, group, view->event, view->address), lower);
 }
 
 static void check_fixups(struct model *model, const struct view *view)
@@ -274,6 +279,57 @@ static void check_view(struct model *model, const struct view *view)
 	check_fixups(model, view);
 }
 
+static void check_holders(const struct model *model, uint64_t address, const GArray *holders)
+{
+	g_autoptr(GArray) expected = g_array_new(FALSE, FALSE, sizeof(map_id));
+
+	for (map_id id = model_totals(model)->maps; id; id--)
+		if (model_map(model, id)->start <= address && address < model_map(model, id)->end)
+			g_array_append_val(expected, id);
+	assert_int_equal(holders->len, expected->len);
+	assert_memory_equal(holders->data, expected->data, expected->len * sizeof(map_id));
+}
+
+static void check_history(struct model *model, const struct view *view)
+{
+	const task_id task = model_find_task_at(model, view->thread.ids.tid, view->event);
+	g_autoptr(GArray) holders = holders_find(model, view->address, NULL, NULL);
+	g_autoptr(GArray) tenures = g_array_new(FALSE, FALSE, sizeof(struct tenure));
+	event_id owner = 0;
+
+	check_holders(model, view->address, holders);
+	history_of_address(model, model_task_phase(model, task, view->event)->group, holders,
+			   tenures);
+	for (unsigned i = 0; i < tenures->len; i++) {
+		const struct tenure *tenure = &g_array_index(tenures, struct tenure, i);
+		const event_id from = model_map(model, tenure->map)->event;
+
+		if (from <= view->event && (!tenure->until || view->event < tenure->until))
+			owner = from;
+	}
+	assert_int_equal(owner, view->owner);
+}
+
+static void check_search(struct world *world, const struct model *model)
+{
+	const event_id count = model_totals(model)->events;
+	event_id event = 1 + below(world, count);
+	struct event_search search = {
+		.direction = below(world, 2) ? 1 : -1,
+		.kind = below(world, 2) ? below(world, EVENT_KINDS) : EVENT_KINDS,
+		.least_fixup = below(world, 2) ? below(world, FIXUP_KINDS) : FIXUP_NONE
+	};
+	const event_id found = search_events(model, event, &search);
+	unsigned passed = 0;
+
+	while ((event += search.direction) && event <= count &&
+	       (model_event_fixup(model, event) < search.least_fixup ||
+		(search.kind != EVENT_KINDS && model_event_kind(model, event) != search.kind)))
+		passed += model_event_fixup(model, event) != FIXUP_NONE;
+	assert_int_equal(found, event <= count ? event : 0);
+	assert_int_equal(search.passed_fixups, passed);
+}
+
 /* Jumps somewhere among the events replayed so far, and walks on from there in either direction. */
 static void wander(struct world *world, struct model *model)
 {
@@ -281,6 +337,8 @@ static void wander(struct world *world, struct model *model)
 	const int stride = (1 + (int)below(world, 3)) * (below(world, 2) ? 1 : -1);
 	unsigned at = below(world, 4) ? below(world, known) : known - 1;
 
+	check_search(world, model);
+	check_history(model, &g_array_index(world->views, struct view, at));
 	for (unsigned left = below(world, 30); left && at < known; left--, at += stride)
 		check_view(model, &g_array_index(world->views, struct view, at));
 }

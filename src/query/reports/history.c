@@ -161,7 +161,7 @@ static void add_tenure(struct history *history, const struct tenure *tenure)
 	last->data_samples += touches_of_map(history->touches, tenure->map);
 }
 
-static void find_reigns(struct history *history, task_id task)
+static void find_reigns(struct history *history, task_id task, const GArray *holders)
 {
 	struct model *model = history->model;
 	/* The task's last group leads back through all its others, and through its ancestors'. */
@@ -170,7 +170,7 @@ static void find_reigns(struct history *history, task_id task)
 
 	history_of_address(model,
 			   locate_address(model, last, history->cursor, history->address).group,
-			   history->address, tenures);
+			   holders, tenures);
 	for (unsigned i = 0; i < tenures->len; i++)
 		add_tenure(history, &g_array_index(tenures, struct tenure, i));
 }
@@ -195,8 +195,11 @@ struct report *report_history(struct session *session, const char *arguments, GE
 	g_free(session_take_remark(session)); /* that a name is gone, which the rows show */
 
 	const struct touches *touches = session_touches(session, error);
+	g_autoptr(GArray) holders = touches ? holders_find(session_model(session), address,
+							   session_progress(session), error)
+					    : NULL;
 
-	if (!touches)
+	if (!holders)
 		return NULL;
 
 	struct history *history = report_new(&type, sizeof *history);
@@ -207,7 +210,7 @@ struct report *report_history(struct session *session, const char *arguments, GE
 	history->address = address;
 	history->cursor = session_moment(session);
 	history->reigns = g_array_new(FALSE, TRUE, sizeof(struct reign));
-	find_reigns(history, session_task(session));
+	find_reigns(history, session_task(session), holders);
 
 	g_autofree char *task = task_label(history->model, session_task(session), history->cursor);
 

@@ -5,8 +5,9 @@
 
 enum {
 	VIEWS_MAX = 16,
-	STRAYS_MAX =
-		50000, /* samples with no owner that are read in search of one at the address */
+	/* Of the samples with no owner, in search of one at the address: the group's, and all. */
+	STRAYS_READ_MAX = 50000,
+	STRAYS_PASSED_MAX = 1000000,
 };
 
 bool map_has_file_offset(const struct model *model, map_id map)
@@ -64,23 +65,14 @@ static void find_covered(struct ownership *ownership)
 			ownership->model, &ownership->covered.victim, location->address);
 }
 
-static GArray *list_pieces(const struct ownership *ownership)
-{
-	GArray *pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
-
-	if (ownership->location.group)
-		model_pieces(ownership->model, ownership->location.group, ownership->cursor,
-			     pieces);
-	return pieces;
-}
-
 static void find_views(struct ownership *ownership)
 {
-	const struct model *model = ownership->model;
+	struct model *model = ownership->model;
 	const struct piece *own = &ownership->location.piece;
 	const uint64_t offset = piece_file_offset(model, own, ownership->location.address);
-	g_autoptr(GArray) pieces = list_pieces(ownership);
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 
+	model_pieces(model, ownership->location.group, ownership->cursor, pieces);
 	for (unsigned i = 0; i < pieces->len && ownership->views->len < VIEWS_MAX; i++) {
 		const struct piece *piece = &g_array_index(pieces, struct piece, i);
 		const struct map *map = model_map(model, piece->map);
@@ -109,69 +101,85 @@ static void gather_owned(struct ownership *ownership)
 		find_views(ownership);
 }
 
+/* Says why the sample at @event has no owner for the address. False if it has other addresses. */
+static bool explain_sample(const struct ownership *ownership, struct survey *survey, event_id event,
+			   struct gap *out)
+{
+	struct model *model = ownership->model;
+	struct record sample;
+
+	recording_read(model_recording(model), event, &sample);
+	if (sample.sample.ip == ownership->location.address) {
+		const struct location code = sample_instruction(model, event, &sample);
+
+		*out = gap_of_instruction(survey, event, &sample, &code);
+		return true;
+	}
+	if (sample.sample.addr == ownership->location.address) {
+		const struct location data = sample_data(model, event, &sample);
+
+		*out = gap_of_data(survey, event, &sample, &data);
+		return true;
+	}
+	return false;
+}
+
+static bool is_sample_of_group(const struct ownership *ownership, event_id event)
+{
+	return model_event_kind(ownership->model, event) == EVENT_SAMPLE &&
+	       model_event_phase(ownership->model, event)->group == ownership->location.group;
+}
+
 /* Why the latest sample that had this address, and no owner for it, had none. */
 static struct gap gap_of_latest_sample(const struct ownership *ownership, struct survey *survey)
 {
-	struct model *model = ownership->model;
-	const struct location *asked = &ownership->location;
-	const event_id born = model_group(model, asked->group)->born;
-	struct record sample;
-	unsigned strays = 0;
+	const struct model *model = ownership->model;
+	const event_id born = model_group(model, ownership->location.group)->born;
+	struct gap gap = { 0 };
+	uint32_t count;
+	const event_id *strays = model_strays(model, ownership->cursor, &count);
+	unsigned read = 0;
 
-	for (event_id event = ownership->cursor; event > born && strays < STRAYS_MAX; event--) {
-		const bool is_cursor = event == ownership->cursor;
+	if (ownership->cursor > born && is_sample_of_group(ownership, ownership->cursor) &&
+	    explain_sample(ownership, survey, ownership->cursor, &gap))
+		return gap;
+	for (uint32_t back = 1; back <= MIN(count, STRAYS_PASSED_MAX); back++) {
+		const event_id event = strays[count - back];
 
-		if (model_event_kind(model, event) != EVENT_SAMPLE ||
-		    (!is_cursor && model_event_map(model, event)) ||
-		    model_event_phase(model, event)->group != asked->group)
+		if (event <= born || read == STRAYS_READ_MAX)
+			break;
+		if (model_event_map(model, event) || !is_sample_of_group(ownership, event))
 			continue;
-		recording_read(model_recording(model), event, &sample);
-		strays++;
-		if (sample.sample.ip == asked->address) {
-			const struct location code = sample_instruction(model, event, &sample);
-
-			return gap_of_instruction(survey, event, &sample, &code);
-		}
-		if (sample.sample.addr == asked->address) {
-			const struct location data = sample_data(model, event, &sample);
-
-			return gap_of_data(survey, event, &sample, &data);
-		}
+		if (explain_sample(ownership, survey, event, &gap))
+			break;
+		read++;
 	}
-	return (struct gap){ 0 };
+	return gap;
 }
 
-static struct gap find_gap(const struct ownership *ownership)
+static struct gap find_gap(const struct ownership *ownership, struct survey *survey)
 {
-	struct survey *survey = survey_new(ownership->model);
 	const struct traits *traits = survey_traits(survey, ownership->location.group);
-	const struct gap gap = traits->cut && ownership->location.address >= traits->cut_at
-				       ? (struct gap){ FINDING_SNAPSHOT_CUT, traits->cut }
-				       : gap_of_latest_sample(ownership, survey);
 
-	survey_free(survey);
-	return gap;
+	if (traits->cut && ownership->location.address >= traits->cut_at)
+		return (struct gap){ FINDING_SNAPSHOT_CUT, traits->cut };
+	return gap_of_latest_sample(ownership, survey);
 }
 
 /*
  * An address is often pasted without its process. The most sampled owner is likely the one meant.
  */
-static map_id find_elsewhere(const struct model *model, uint64_t address)
+static map_id find_elsewhere(const struct model *model, const GArray *holders)
 {
-	const map_id count = model_totals(model)->maps;
 	uint64_t most_samples = 0;
 	map_id found = 0;
 
-	for (map_id id = 1; id <= count; id++) {
-		const struct map *map = model_map(model, id);
-
-		if (address < map->start || address >= map->end || map_is_hole(map) ||
-		    !model_map_origin(model, id))
-			continue;
-
+	for (unsigned i = 0; i < holders->len; i++) {
+		const map_id id = g_array_index(holders, map_id, i);
 		const uint64_t samples = profile_map_samples(model, id);
 
-		if (samples >= most_samples) {
+		if ((!found || samples > most_samples) && !map_is_hole(model_map(model, id)) &&
+		    model_map_origin(model, id)) {
 			most_samples = samples;
 			found = id;
 		}
@@ -179,18 +187,13 @@ static map_id find_elsewhere(const struct model *model, uint64_t address)
 	return found;
 }
 
-static void gather_unowned(struct ownership *ownership)
+static void find_other_owners(struct ownership *ownership, const GArray *holders)
 {
-	const uint64_t address = ownership->location.address;
 	g_autoptr(GArray) tenures = g_array_new(FALSE, FALSE, sizeof(struct tenure));
-	g_autoptr(GArray) pieces = list_pieces(ownership);
 
-	if (!ownership->location.group)
-		return;
-	ownership->gap = find_gap(ownership);
-	history_of_address(ownership->model, ownership->location.group, address, tenures);
+	history_of_address(ownership->model, ownership->location.group, holders, tenures);
 	if (!tenures->len && !ownership->gap.kind)
-		ownership->elsewhere = find_elsewhere(ownership->model, address);
+		ownership->elsewhere = find_elsewhere(ownership->model, holders);
 	for (unsigned i = 0; i < tenures->len && !ownership->later; i++) {
 		const struct tenure *tenure = &g_array_index(tenures, struct tenure, i);
 
@@ -199,11 +202,38 @@ static void gather_unowned(struct ownership *ownership)
 		else if (tenure->until)
 			ownership->previous = *tenure;
 	}
+}
+
+static void find_neighbours(struct ownership *ownership)
+{
+	const struct location *asked = &ownership->location;
+	const uint32_t below = model_pieces_below(ownership->model, asked->group, ownership->cursor,
+						  asked->address);
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+
+	model_slice(ownership->model, asked->group, ownership->cursor, below ? below - 1 : 0, 2,
+		    pieces);
 	for (unsigned i = 0; i < pieces->len && !ownership->above.map; i++) {
 		const struct piece *piece = &g_array_index(pieces, struct piece, i);
 
-		*(piece->start < address ? &ownership->below : &ownership->above) = *piece;
+		*(piece->end <= asked->address ? &ownership->below : &ownership->above) = *piece;
 	}
+}
+
+static bool gather_unowned(struct ownership *ownership, struct session *session, GError **error)
+{
+	struct survey *survey = session_survey(session, error);
+	g_autoptr(GArray) holders =
+		survey ? holders_find(ownership->model, ownership->location.address,
+				      session_progress(session), error)
+		       : NULL;
+
+	if (!holders)
+		return false;
+	ownership->gap = find_gap(ownership, survey);
+	find_other_owners(ownership, holders);
+	find_neighbours(ownership);
+	return true;
 }
 
 /* A loss is reported after its gap, so one that follows the cursor at once counts too. */
@@ -273,8 +303,8 @@ bool ownership_gather(struct session *session, uint64_t address, struct ownershi
 	symbols_resolve(out->symbols, out->model, &out->location, &out->resolution);
 	if (out->location.piece.map)
 		gather_owned(out);
-	else
-		gather_unowned(out);
+	else if (out->location.group && !gather_unowned(out, session, error))
+		return false;
 	out->data_samples = touches_of_map(touches, out->location.piece.map);
 	out->loss = find_loss(out);
 	ask_perf(out, perf, session_task(session));

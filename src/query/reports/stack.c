@@ -118,11 +118,10 @@ static event_id find_sample(const struct session *session)
 	return 0;
 }
 
-static void explain_frames(struct stack *stack, struct symbols *symbols,
+static void explain_frames(struct stack *stack, struct survey *survey, struct symbols *symbols,
 			   const struct record *record)
 {
 	g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
-	struct survey *survey = survey_new(stack->model);
 	struct chains *chains = chains_new(survey, symbols);
 	const struct gap broken = chains_walk(chains, stack->sample, record)->gap;
 
@@ -143,7 +142,6 @@ static void explain_frames(struct stack *stack, struct symbols *symbols,
 		line->name.offset += line->frame.recorded - location->address;
 	}
 	chains_free(chains);
-	survey_free(survey);
 }
 
 /* Takes over @sentence. */
@@ -187,8 +185,13 @@ static char *write_note(const struct stack *stack, struct symbols *symbols,
 }
 
 struct report *report_stack(struct session *session, const char *arguments G_GNUC_UNUSED,
-			    GError **error G_GNUC_UNUSED)
+			    GError **error)
 {
+	struct survey *survey = session_survey(session, error);
+
+	if (!survey)
+		return NULL;
+
 	struct stack *stack = report_new(&type, sizeof *stack);
 	struct record record = { 0 };
 	struct sample_extras extras;
@@ -209,7 +212,7 @@ struct report *report_stack(struct session *session, const char *arguments G_GNU
 
 	sample_parse_extras(&record, &extras);
 	stack->dump_size = extras.stack_dump_size;
-	explain_frames(stack, session_symbols(session), &record);
+	explain_frames(stack, survey, session_symbols(session), &record);
 	stack->report.title =
 		/* TRANSLATORS: a task such as "17877 app", and an event's number. */
 		g_strdup_printf(_("Stack of %s at #%s"), task, text_count(stack->sample).text);

@@ -1,0 +1,14 @@
+/* Finding the next event of a kind, in one byte for each. */
+#pragma once
+
+#include "model/model.h"
+
+struct event_search {
+	int direction;        /* 1 or -1 */
+	enum event_kind kind; /* EVENT_KINDS for any */
+	enum fixup_kind least_fixup;
+	unsigned passed_fixups; /* counts the events passed over that had any */
+};
+
+/* The nearest such event beyond @event; 0 if there is none. */
+event_id search_events(const struct model *model, event_id event, struct event_search *search);
