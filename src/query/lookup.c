@@ -177,86 +177,125 @@ static void remark_gone(struct session *session, const char *name)
 		g_strdup_printf(_("This is where %s was; it is no longer mapped there."), shown));
 }
 
+/* The best place so far for an offset of a file. */
+struct file_place {
+	const struct model *model;
+	uint64_t offset;
+	bool *is_named; /* by file */
+	uint64_t address;
+	enum presence presence;
+	bool is_code;
+};
+
+static bool *match_files(const struct model *model, const char *name)
+{
+	bool *is_named = g_new0(bool, (size_t)model_totals(model)->files + 1);
+
+	for (file_id file = 1; file <= model_totals(model)->files; file++) {
+		const char *path = model_file(model, file)->path;
+
+		is_named[file] = !strcmp(path, name) || !strcmp(text_basename(path), name);
+	}
+	return is_named;
+}
+
+/* Segments can share a page of the file; an offset that people have is of code. Else the last wins.
+ */
+static void offer_piece(struct file_place *place, const struct piece *piece, enum presence presence)
+{
+	const struct map *map = model_map(place->model, piece->map);
+	const bool is_code = map->perms & PERM_EXEC;
+
+	if (!place->is_named[map->file] || (place->is_code && !is_code) ||
+	    (presence == NAME_GONE && model_file(place->model, map->file)->kind == FILE_ANONYMOUS))
+		return;
+
+	const uint64_t within = place->offset - model_piece_offset(place->model, piece);
+
+	if (within < piece->end - piece->start) {
+		place->address = piece->start + within;
+		place->presence = presence;
+		place->is_code = is_code;
+	}
+}
+
 /* Where @offset of a file lies: in the group's present maps, else in one that it has lost. */
-static bool find_in_file(struct session *session, const char *name, uint64_t offset, uint64_t *out)
+static enum presence find_in_file(struct session *session, const char *name, uint64_t offset,
+				  uint64_t *out, GError **error)
 {
 	struct model *model = session_model(session);
 	const event_id moment = session_moment(session);
 	const group_id group = session_group(session);
-	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+	g_autofree bool *is_named = match_files(model, name);
 	g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(struct piece));
-	bool found = false;
-	bool is_gone = false;
+	struct file_place place = { .model = model, .offset = offset, .is_named = is_named };
+	uint32_t read = 0;
 
-	for (map_id id = model_group(model, group)->first_map; id;
-	     id = model_map(model, id)->next) {
+	for (map_id id = model_group(model, group)->first_map; id;) {
 		const struct map *map = model_map(model, id);
-		const struct piece whole = { map->start, map->end, id };
 
-		if (map->event <= moment && model_file(model, map->file)->kind != FILE_ANONYMOUS)
-			g_array_append_val(pieces, whole);
+		if (map->event > moment)
+			break;
+		if (!progress_step(session_progress(session), N_("searching"), ++read, 0, error))
+			return NAME_CANCELLED;
+		offer_piece(&place, &(const struct piece){ map->start, map->end, id }, NAME_GONE);
+		id = map->next;
 	}
 	model_pieces(model, group, moment, present);
-	g_array_append_vals(pieces, present->data, present->len);
-
-	for (unsigned i = pieces->len; i--;) {
-		const struct piece *piece = &g_array_index(pieces, struct piece, i);
-		const struct map *map = model_map(model, piece->map);
-		const char *path = model_file(model, map->file)->path;
-		const uint64_t within = offset - model_piece_offset(model, piece);
-
-		if (within >= piece->end - piece->start || !map->file ||
-		    (strcmp(path, name) != 0 && strcmp(text_basename(path), name) != 0))
-			continue;
-		/* Segments can share a page of the file; an offset that people have is of code. */
-		if (!found || (map->perms & PERM_EXEC)) {
-			*out = piece->start + within;
-			is_gone = i < pieces->len - present->len;
-		}
-		found = true;
-		if (map->perms & PERM_EXEC)
-			break;
-	}
-	if (is_gone)
-		remark_gone(session, name);
-	return found;
+	for (unsigned i = 0; i < present->len; i++)
+		offer_piece(&place, &g_array_index(present, struct piece, i), NAME_PRESENT);
+	*out = place.address;
+	return place.presence;
 }
 
-static bool find_symbol(struct session *session, const char *name, uint64_t *out)
+static enum presence find_symbol(struct session *session, const char *name, uint64_t *out,
+				 GError **error)
 {
-	const enum presence presence =
-		symbols_find(session_symbols(session), session_model(session),
-			     session_group(session), session_moment(session), name, out);
+	return symbols_find(session_symbols(session), session_model(session),
+			    session_group(session), session_moment(session), name, out, error);
+}
 
-	if (presence == NAME_GONE)
-		remark_gone(session, name);
+static enum presence find_hex(const char *text, uint64_t *out)
+{
+	return parse_hex(text, out) ? NAME_PRESENT : NAME_UNKNOWN;
+}
+
+/* Leaves in @text the name that was looked for last. */
+static enum presence find_address(struct session *session, char *text, uint64_t *out,
+				  GError **error)
+{
+	char *plus = strrchr(text, '+');
+	/* "add" and "face" are names before they are numbers. */
+	enum presence presence = strpbrk(text, "0123456789")
+		? find_hex(text, out) ?: find_symbol(session, text, out, error)
+		: find_symbol(session, text, out, error) ?: find_hex(text, out);
+	uint64_t offset;
+
+	if (presence || !plus || !parse_hex(plus + 1 + (plus[1] == ' '), &offset))
+		return presence;
+	*plus = '\0';
+	presence = find_in_file(session, g_strchomp(text), offset, out, error);
+	if (presence)
+		return presence;
+	presence = find_symbol(session, text, out, error) ?: find_hex(text, out);
+	*out += offset;
 	return presence;
 }
 
 bool lookup_address(struct session *session, const char *typed, uint64_t *out, GError **error)
 {
 	g_autofree char *text = parse_unquote(typed);
-	/* "add" and "face" are names before they are numbers. */
-	const bool may_be_name = !strpbrk(text, "0123456789");
-	char *plus = strrchr(text, '+');
-	uint64_t offset;
 
 	if (!*text)
 		return fail(error, ERROR_USAGE,
 			    _("give an address in hex, a symbol, or FILE+0xOFFSET"));
-	if ((may_be_name && find_symbol(session, text, out)) || parse_hex(text, out) ||
-	    (!may_be_name && find_symbol(session, text, out)))
-		return true;
-	if (plus && parse_hex(plus + 1 + (plus[1] == ' '), &offset)) {
-		*plus = '\0';
-		g_strchomp(text);
-		if (find_in_file(session, text, offset, out))
-			return true;
-		if (find_symbol(session, text, out) || parse_hex(text, out)) {
-			*out += offset;
-			return true;
-		}
-	}
+
+	const enum presence presence = find_address(session, text, out, error);
+
+	if (presence == NAME_GONE)
+		remark_gone(session, text);
+	if (presence)
+		return presence != NAME_CANCELLED;
 
 	g_autoptr(GString) task = g_string_new(NULL);
 

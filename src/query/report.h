@@ -67,6 +67,7 @@ enum row_mark {
 
 struct row {
 	enum audience audience; /* cells that this audience does not see may be left null */
+	bool link_only;         /* then all may be, so that no symbols are read for them */
 	struct cell cells[REPORT_COLUMNS_MAX];
 	unsigned cell_count;
 	unsigned fetches;

@@ -3,11 +3,19 @@
 
 #include <string.h>
 
+#include "base/i18n.h"
 #include "base/order.h"
 #include "symbols/state.h"
 
 enum {
 	REPLACEMENTS_MAX = 16, /* of code, looked back on for a name that is gone */
+};
+
+struct quest {
+	struct symbols *symbols;
+	struct model *model;
+	const char *name; /* or how it starts */
+	GError *error;    /* once it is cancelled */
 };
 
 /* One table of names, and the pieces that it speaks of. */
@@ -49,19 +57,22 @@ static struct scope scope_of(struct symbols *symbols, struct model *model, map_i
 	return scope;
 }
 
+/* False once the search is cancelled. */
+static bool go_on(struct quest *quest, uint64_t done, uint64_t total)
+{
+	return !quest->error && progress_step(quest->symbols->library.progress, N_("searching"),
+					      done, total, &quest->error);
+}
+
 /* In the order of loading, which puts the program first. */
-static GPtrArray *list_scopes(struct symbols *symbols, struct model *model, group_id group,
-			      event_id event)
+static GPtrArray *list_scopes(struct quest *quest, const GArray *pieces)
 {
 	GPtrArray *scopes = g_ptr_array_new_with_free_func(scope_free);
 	g_autoptr(GHashTable) by_table = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 
-	if (group)
-		model_pieces(model, group, event, pieces);
-	for (unsigned i = 0; i < pieces->len; i++) {
+	for (unsigned i = 0; i < pieces->len && go_on(quest, i, pieces->len); i++) {
 		const struct piece *piece = &g_array_index(pieces, struct piece, i);
-		const struct scope found = scope_of(symbols, model, piece->map);
+		const struct scope found = scope_of(quest->symbols, quest->model, piece->map);
 		struct scope *scope = g_hash_table_lookup(by_table, found.table);
 
 		if (!found.table)
@@ -77,6 +88,26 @@ static GPtrArray *list_scopes(struct symbols *symbols, struct model *model, grou
 	}
 	g_ptr_array_sort(scopes, compare_scopes);
 	return scopes;
+}
+
+static GPtrArray *scopes_of_group(struct quest *quest, group_id group, event_id event)
+{
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+
+	if (group)
+		model_pieces(quest->model, group, event, pieces);
+	return list_scopes(quest, pieces);
+}
+
+static GPtrArray *scopes_of_victims(struct quest *quest, map_id change)
+{
+	g_autoptr(GArray) fixups = g_array_new(FALSE, FALSE, sizeof(struct fixup));
+	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+
+	model_fixups(quest->model, change, fixups);
+	for (unsigned i = 0; i < fixups->len; i++)
+		g_array_append_val(pieces, g_array_index(fixups, struct fixup, i).victim);
+	return list_scopes(quest, pieces);
 }
 
 /* The load bias, if @piece shows the file's code as a loader maps it. */
@@ -112,91 +143,100 @@ static bool place_symbol(const struct model *model, const struct scope *scope,
 	return is_placed;
 }
 
-static bool find_in_group(struct symbols *symbols, struct model *model, group_id group,
-			  event_id event, const char *name, uint64_t *address)
+/* Takes over @scopes. */
+static bool find_in_scopes(struct quest *quest, GPtrArray *scopes, uint64_t *address)
 {
-	g_autoptr(GPtrArray) scopes = list_scopes(symbols, model, group, event);
+	bool found = false;
 
-	for (unsigned i = 0; i < scopes->len; i++) {
+	for (unsigned i = 0; !found && i < scopes->len && go_on(quest, 0, 0); i++) {
 		const struct scope *scope = scopes->pdata[i];
-		const struct symbol *symbol = symtab_find(scope->table, name);
+		const struct symbol *symbol = symtab_find(scope->table, quest->name);
 
-		if (symbol && place_symbol(model, scope, symbol, address))
-			return true;
+		found = symbol && place_symbol(quest->model, scope, symbol, address);
 	}
-	return false;
+	g_ptr_array_unref(scopes);
+	return found;
 }
 
-static int compare_latest_first(const void *left, const void *right)
+/* Adds the group's latest changes up to @event that took a file's place, newest first. */
+static void list_replacements(struct quest *quest, group_id group, event_id event, GArray *out)
 {
-	const map_id a = *(const map_id *)left;
-	const map_id b = *(const map_id *)right;
+	const struct model *model = quest->model;
+	map_id latest[REPLACEMENTS_MAX];
+	uint32_t count = 0;
+	uint32_t read = 0;
 
-	return ORDER(b, a);
+	for (map_id id = model_group(model, group)->first_map; id && go_on(quest, ++read, 0);) {
+		const struct map *map = model_map(model, id);
+
+		if (map->event > event)
+			break;
+		if (map->fixup > FIXUP_JIT && file_of(model, map->victim)->executable &&
+		    file_of(model, map->victim)->kind == FILE_REGULAR)
+			latest[count++ % REPLACEMENTS_MAX] = id;
+		id = map->next;
+	}
+	while (count && out->len < REPLACEMENTS_MAX)
+		g_array_append_val(out, latest[--count % REPLACEMENTS_MAX]);
 }
 
 /* A file whose code was covered or unmapped is still where it was just before that. */
-static bool find_in_past(struct symbols *symbols, struct model *model, group_id group,
-			 event_id event, const char *name, uint64_t *address)
+static bool find_in_past(struct quest *quest, group_id group, event_id event, uint64_t *address)
 {
 	g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(map_id));
 
-	for (; group; group = model_group(model, group)->source) {
-		const struct group *current = model_group(model, group);
+	while (group && changes->len < REPLACEMENTS_MAX) {
+		const struct group *current = model_group(quest->model, group);
 
-		for (map_id id = current->first_map; id && model_map(model, id)->event <= event;
-		     id = model_map(model, id)->next) {
-			const struct map *map = model_map(model, id);
-
-			if (map->fixup > FIXUP_JIT && file_of(model, map->victim)->executable &&
-			    file_of(model, map->victim)->kind == FILE_REGULAR)
-				g_array_append_val(changes, id);
-		}
-		if (current->origin != GROUP_CLONED)
-			break;
+		list_replacements(quest, group, event, changes);
+		group = current->origin == GROUP_CLONED ? current->source : 0;
 		event = current->born;
 	}
-	g_array_sort(changes, compare_latest_first);
-	for (unsigned i = 0; i < MIN(changes->len, REPLACEMENTS_MAX); i++) {
-		const map_id id = g_array_index(changes, map_id, i);
-
-		if (find_in_group(symbols, model, model_map_group(model, id),
-				  model_map(model, id)->event - 1, name, address))
+	for (unsigned i = 0; i < changes->len && !quest->error; i++)
+		if (find_in_scopes(quest,
+				   scopes_of_victims(quest, g_array_index(changes, map_id, i)),
+				   address))
 			return true;
-	}
 	return false;
 }
 
 enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
-			   event_id event, const char *name, uint64_t *address)
+			   event_id event, const char *name, uint64_t *address, GError **error)
 {
-	if (find_in_group(symbols, model, group, event, name, address))
+	struct quest quest = { symbols, model, name, NULL };
+
+	if (find_in_scopes(&quest, scopes_of_group(&quest, group, event), address))
 		return NAME_PRESENT;
-	if (find_in_past(symbols, model, group, event, name, address)) {
+	if (find_in_past(&quest, group, event, address)) {
 		const struct location now = locate_address(model, group, event, *address);
 
 		return symbols_name(symbols, model, &now).trust == TRUST_INFERRED ? NAME_PRESENT
 										  : NAME_GONE;
 	}
-	return find_in_group(symbols, model, model_kernel_group(model), event, name, address)
-		       ? NAME_PRESENT
-		       : NAME_UNKNOWN;
+	if (find_in_scopes(&quest, scopes_of_group(&quest, model_kernel_group(model), event),
+			   address))
+		return NAME_PRESENT;
+	if (!quest.error)
+		return NAME_UNKNOWN;
+	g_propagate_error(error, quest.error);
+	return NAME_CANCELLED;
 }
 
-static void collect_names(struct symbols *symbols, struct model *model, group_id group,
-			  event_id event, const char *prefix, GHashTable *names)
+static void collect_names(struct quest *quest, group_id group, event_id event, GHashTable *names)
 {
-	g_autoptr(GPtrArray) scopes = list_scopes(symbols, model, group, event);
+	g_autoptr(GPtrArray) scopes = scopes_of_group(quest, group, event);
 
 	for (unsigned i = 0; i < scopes->len; i++) {
 		const struct scope *scope = scopes->pdata[i];
 
-		for (size_t j = 0; j < symtab_size(scope->table); j++) {
+		for (size_t j = 0;
+		     j < symtab_size(scope->table) && go_on(quest, j, symtab_size(scope->table));
+		     j++) {
 			struct symbol *symbol = symtab_at(scope->table, j);
 			const char *text =
 				scope->lender ? symtab_text(scope->table, symbol) : symbol->raw;
 
-			if (g_str_has_prefix(text, prefix))
+			if (g_str_has_prefix(text, quest->name))
 				g_hash_table_add(names, (char *)text);
 		}
 	}
@@ -211,13 +251,17 @@ GPtrArray *symbols_complete(struct symbols *symbols, struct model *model, group_
 			    event_id event, const char *prefix, unsigned limit)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+	struct quest quest = { symbols, model, prefix, NULL };
 	GPtrArray *sorted = g_ptr_array_new();
 	GHashTableIter each;
 	void *name;
 
-	collect_names(symbols, model, group, event, prefix, names);
+	collect_names(&quest, group, event, names);
 	if (!g_hash_table_size(names))
-		collect_names(symbols, model, model_kernel_group(model), event, prefix, names);
+		collect_names(&quest, model_kernel_group(model), event, names);
+	if (quest.error)
+		g_hash_table_remove_all(names);
+	g_clear_error(&quest.error);
 	for (g_hash_table_iter_init(&each, names); g_hash_table_iter_next(&each, &name, NULL);)
 		g_ptr_array_add(sorted, name);
 	g_ptr_array_sort(sorted, compare_names);

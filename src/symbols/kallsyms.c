@@ -212,14 +212,26 @@ static struct block *block_at(const struct kallsyms *kallsyms, unsigned index)
 	return kallsyms->blocks->pdata[index];
 }
 
-/* Takes blocks until one starts above @address, or there are no more. */
-static void wait_past(const struct kallsyms *kallsyms, uint64_t address)
+/* Takes blocks until one starts above @address, or there are no more. False if it has to wait. */
+static bool take_past(const struct kallsyms *kallsyms, uint64_t address,
+		      void *(*take)(GAsyncQueue *))
 {
 	GPtrArray *blocks = kallsyms->blocks;
 
 	while (!blocks->len || (!block_at(kallsyms, blocks->len - 1)->is_last &&
-				block_at(kallsyms, blocks->len - 1)->start <= address))
-		g_ptr_array_add(blocks, g_async_queue_pop(kallsyms->arrivals));
+				block_at(kallsyms, blocks->len - 1)->start <= address)) {
+		struct block *block = take(kallsyms->arrivals);
+
+		if (!block)
+			return false;
+		g_ptr_array_add(blocks, block);
+	}
+	return true;
+}
+
+bool kallsyms_is_ready(struct kallsyms *kallsyms, const char *module, uint64_t address)
+{
+	return take_past(kallsyms, module ? UINT64_MAX : address, g_async_queue_try_pop);
 }
 
 static void add_entry(struct symtab *table, const struct entry *entry)
@@ -279,7 +291,7 @@ struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module)
 
 	if (table)
 		return table;
-	wait_past(kallsyms, module ? UINT64_MAX : UINT64_MAX - 1);
+	take_past(kallsyms, module ? UINT64_MAX : UINT64_MAX - 1, g_async_queue_pop);
 	table = parse_blocks(kallsyms, 0, kallsyms->blocks->len, key);
 	g_hash_table_insert(kallsyms->tables, g_steal_pointer(&key), table);
 	return table;
@@ -289,7 +301,7 @@ struct symtab *kallsyms_table_at(struct kallsyms *kallsyms, uint64_t address)
 {
 	unsigned low = 0;
 
-	wait_past(kallsyms, address);
+	take_past(kallsyms, address, g_async_queue_pop);
 	for (unsigned left = kallsyms->blocks->len; left > 1; left -= left / 2)
 		if (block_at(kallsyms, low + left / 2)->start <= address)
 			low += left / 2;

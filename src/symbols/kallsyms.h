@@ -22,6 +22,9 @@ struct symtab *kallsyms_table(struct kallsyms *kallsyms, const char *module);
 /* The same for those of the kernel's own that lie around @address, which may come sooner. */
 struct symtab *kallsyms_table_at(struct kallsyms *kallsyms, uint64_t address);
 
+/* Whether @module's symbols, or the kernel's own around @address, can be had without waiting. */
+bool kallsyms_is_ready(struct kallsyms *kallsyms, const char *module, uint64_t address);
+
 /* Reads only as far as the kernel's symbol @name. 0 if it is absent, or addresses are hidden. */
 uint64_t kallsyms_address(const char *path, const char *name);
 

@@ -210,6 +210,18 @@ void symbols_expect_kernel(struct symbols *symbols, const struct model *model)
 		kallsyms_of(symbols, &lender);
 }
 
+void symbols_begin_haste(struct symbols *symbols)
+{
+	symbols->in_haste = true;
+	symbols->left_names_out = false;
+}
+
+bool symbols_end_haste(struct symbols *symbols)
+{
+	symbols->in_haste = false;
+	return symbols->left_names_out;
+}
+
 struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
 {
 	if (lender->table)
@@ -223,6 +235,11 @@ struct symtab *symbols_table(struct symbols *symbols, struct lender *lender)
 
 struct symtab *symbols_table_at(struct symbols *symbols, struct lender *lender, uint64_t value)
 {
+	if (symbols->in_haste && lender->kallsyms &&
+	    !kallsyms_is_ready(kallsyms_of(symbols, lender), lender->module, value)) {
+		symbols->left_names_out = true;
+		return NULL;
+	}
 	return lender->kallsyms && !lender->module
 		       ? kallsyms_table_at(kallsyms_of(symbols, lender), value)
 		       : symbols_table(symbols, lender);

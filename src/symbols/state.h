@@ -24,6 +24,8 @@ struct symbols {
 	GPtrArray *lenders;
 	GHashTable *kallsyms; /* by path */
 	bool expects_kernel;
+	bool in_haste;
+	bool left_names_out;
 	struct ledger ledgers[RULES_COUNT];
 };
 

@@ -114,6 +114,13 @@ struct perf_map_status symbols_perf_map(struct symbols *symbols, struct model *m
 /* If there are samples in the kernel, starts to read its symbols on another core. */
 void symbols_expect_kernel(struct symbols *symbols, const struct model *model);
 
+/*
+ * Between these two, an address gets no name rather than wait for the kernel's list. The second
+ * tells whether that happened, and so whether to ask again soon.
+ */
+void symbols_begin_haste(struct symbols *symbols);
+bool symbols_end_haste(struct symbols *symbols);
+
 enum trust {
 	TRUST_NONE, /* there is no name */
 	TRUST_PROVED,
@@ -194,15 +201,17 @@ void resolution_clear(struct resolution *resolution);
 
 enum presence {
 	NAME_UNKNOWN,
+	NAME_CANCELLED, /* the search was, and the error says so */
 	NAME_PRESENT,
 	NAME_GONE, /* the address is the one that it had */
 };
 
 /* @name is bare or mangled. If several files define it, the program comes before its libraries. */
 enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
-			   event_id event, const char *name, uint64_t *address);
+			   event_id event, const char *name, uint64_t *address, GError **error);
 
-/* Up to @limit names, of const char *, that start with @prefix: sorted, each once. */
+/* Up to @limit names, of const char *, that start with @prefix: sorted, each once; none if
+ * cancelled. */
 GPtrArray *symbols_complete(struct symbols *symbols, struct model *model, group_id group,
 			    event_id event, const char *prefix, unsigned limit);
 

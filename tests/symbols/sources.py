@@ -308,6 +308,19 @@ class Kernel(naming.Case):
             who = self.who(recording, ip)
             self.assertEqual((who["symbol"], who["symbol_file"]), (usual["symbol"], source))
 
+    def test_the_browser_shows_names_that_come_after_its_first_screen(self):
+        self.need("tmux")
+        self.need_perf("cpu-clock:k")
+        recording = self.record("ls", "-lR", "/usr/include", events="cpu-clock:k", options=("-N", "-B"))
+        named = [row for row in self.rows(recording, "samples") if row["symbol"] and row["mode"] == "kernel"]
+        if not named:
+            self.skipTest("kernel addresses are hidden")
+        last_listed = max(named, key=lambda row: row["ip"])
+        terminal = Terminal([naming.harness.MAPVIEW, "-c", f"goto {last_listed['event']}", recording],
+                            self.dir / "terminal", self.env, (200, 40))
+        self.addCleanup(terminal.close)
+        terminal.wait_for(f"{last_listed['ip'][2:]} {last_listed['symbol']}")
+
     def test_the_browser_downloads_no_kernel_until_a_name_is_wanted(self):
         self.need("tmux")
         data = self.foreign("ab" * 20)

@@ -16,6 +16,7 @@ enum {
 	SMALL_FILE_BYTES = 8 << 20,
 	/* Between drawings that no key has asked for. */
 	FRAME_US = 100000,
+	NAMES_FRAME_US = 20000,
 	/* Keys that come faster than they can be drawn are still drawn this often. */
 	KEY_BURST_US = 30000,
 };
@@ -211,8 +212,9 @@ static void run_loop(struct browser *browser, const char *const *commands)
 			browser_catch_up(browser);
 			show_next_warning(browser);
 			frame_draw(browser);
-			next_frame = g_get_monotonic_time() + FRAME_US;
-			outdated = false;
+			outdated = browser->lacks_names;
+			next_frame =
+				g_get_monotonic_time() + (outdated ? NAMES_FRAME_US : FRAME_US);
 		}
 
 		const bool advanced = browser_advance(browser);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "symbols/symbols.h"
 #include "ui/browser/footer.h"
 #include "ui/browser/frame.h"
 #include "ui/browser/header.h"
@@ -26,10 +27,12 @@ void frame_compose(struct browser *browser)
 	const bool has_own_line = rect_cut(&area, -1).height;
 
 	timeline_draw(browser, rect_cut(&area, LINES < TIMELINE_NEEDS_LINES ? 0 : TIMELINE_HEIGHT));
+	symbols_begin_haste(session_symbols(browser->session));
 	if (browser->trail.view)
 		view_draw(browser->trail.view, area, true);
 	else
 		overview_draw(&browser->overview, area);
+	browser->lacks_names = symbols_end_haste(session_symbols(browser->session));
 	if (prompt_is_open())
 		move(overlay.y + overlay.height - 1, prompt_draw(overlay));
 	else if (has_own_line)

@@ -318,6 +318,7 @@ size_t report_bisect(struct report *report, uint64_t (*key)(const struct row *),
 	struct row row;
 
 	row_init(&row, FOR_PEOPLE);
+	row.link_only = true;
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 

@@ -26,6 +26,7 @@ struct browser {
 	struct session *session;
 	bool loaded; /* the input has ended, and all of it is replayed */
 	bool quitting;
+	bool lacks_names; /* the screen does, until the kernel has listed them */
 	guint warnings_shown;
 
 	struct {

@@ -55,6 +55,9 @@ static void fill(struct report *report, size_t index, struct row *row)
 	const enum fixup_kind fixup = model_event_fixup(model, event);
 	struct record record;
 
+	row->link = (struct link){ .event = event, .task = phase->task };
+	if (row->link_only)
+		return;
 	recording_prefetch(model_recording(model), event + 4);
 	recording_read(model_recording(model), event, &record);
 	row->cells[EVENT] = cell_event(event);
@@ -68,7 +71,6 @@ static void fill(struct report *report, size_t index, struct row *row)
 	row->cells[DETAIL] = cell_composed(row);
 	effect_append(row_compose(row), model, event, &record);
 	row->cells[EFFECT] = cell_composed(row);
-	row->link = (struct link){ .event = event, .task = phase->task };
 	if (kind == EVENT_LOST || !fixup_is_harmless(fixup))
 		row->mark = MARK_WARNING;
 	else if (kind == EVENT_CALL || kind == EVENT_OTHER)

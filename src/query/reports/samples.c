@@ -76,6 +76,11 @@ static void fill(struct report *report, size_t index, struct row *row)
 		return;
 
 	const struct location instruction = sample_instruction(model, event, &record);
+
+	row->link = (struct link){ event, phase->task, instruction.piece, instruction.address };
+	if (row->link_only)
+		return;
+
 	const struct location data = sample_data(model, event, &record);
 	const struct name name = symbols_name(samples->symbols, model, &instruction);
 
@@ -99,7 +104,6 @@ static void fill(struct report *report, size_t index, struct row *row)
 		row->cells[ADDR] = cell_address(data.address);
 		row->cells[ADDR_PATH] = cell_owner(row, model, &data);
 	}
-	row->link = (struct link){ event, phase->task, instruction.piece, instruction.address };
 	row->mark = instruction.piece.map ? MARK_NONE : MARK_WARNING;
 }
 
