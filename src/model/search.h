@@ -1,4 +1,4 @@
-/* Finding the next event of a kind, in one byte for each. */
+/* Finding the next event of a kind. */
 #pragma once
 
 #include "model/model.h"
@@ -7,6 +7,9 @@ struct event_search {
 	int direction;        /* 1 or -1 */
 	enum event_kind kind; /* EVENT_KINDS for any */
 	enum fixup_kind least_fixup;
+	/* The event's task is in a group from one to the other; in any if both are 0. */
+	group_id first_group;
+	group_id last_group;
 	unsigned passed_fixups; /* counts the events passed over that had any */
 };
 

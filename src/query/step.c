@@ -117,6 +117,16 @@ static bool is_in_group_of(const struct model *model, task_id task, event_id eve
 	return phase->task && phase->group == model_task_phase(model, task, event)->group;
 }
 
+static void narrow_to_groups_of(const struct model *model, task_id task,
+				struct event_search *search)
+{
+	for (const struct phase *phase = model_phase(model, model_task(model, task)->last_phase);
+	     phase->task; phase = model_phase(model, phase->previous)) {
+		search->first_group = MIN(search->first_group ?: phase->group, phase->group);
+		search->last_group = MAX(search->last_group, phase->group);
+	}
+}
+
 static struct event_search search_for(const struct step *step, bool is_narrowed)
 {
 	/*
@@ -141,6 +151,9 @@ static bool find_event(struct session *session, const struct step *step, event_i
 	struct event_search search = search_for(step, filter || step->own_group);
 	event_id event = session_place(session).cursor;
 
+	/* The search would count other groups' splits as left out. */
+	if (step->own_group && step->kind != STEP_SPLIT)
+		narrow_to_groups_of(model, task, &search);
 	for (unsigned looked_at = 1; (event = search_events(model, event, &search)); looked_at++) {
 		if (!progress_step(session_progress(session), N_("searching"), looked_at,
 				   model_totals(model)->events, error))

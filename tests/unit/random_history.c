@@ -310,21 +310,32 @@ static void check_history(struct model *model, const struct view *view)
 	assert_int_equal(owner, view->owner);
 }
 
+static bool is_sought(const struct model *model, const struct event_search *search, event_id event)
+{
+	const group_id group = model_event_phase(model, event)->group;
+
+	return model_event_fixup(model, event) >= search->least_fixup &&
+	       (search->kind == EVENT_KINDS || model_event_kind(model, event) == search->kind) &&
+	       (!search->first_group ||
+		(search->first_group <= group && group <= search->last_group));
+}
+
 static void check_search(struct world *world, const struct model *model)
 {
 	const event_id count = model_totals(model)->events;
+	const group_id group = below(world, 2) * below(world, model_totals(model)->groups + 1);
 	event_id event = 1 + below(world, count);
 	struct event_search search = {
 		.direction = below(world, 2) ? 1 : -1,
 		.kind = below(world, 2) ? below(world, EVENT_KINDS) : EVENT_KINDS,
-		.least_fixup = below(world, 2) ? below(world, FIXUP_KINDS) : FIXUP_NONE
+		.least_fixup = below(world, 2) ? below(world, FIXUP_KINDS) : FIXUP_NONE,
+		.first_group = group,
+		.last_group = group ? group + below(world, 3) : 0,
 	};
 	const event_id found = search_events(model, event, &search);
 	unsigned passed = 0;
 
-	while ((event += search.direction) && event <= count &&
-	       (model_event_fixup(model, event) < search.least_fixup ||
-		(search.kind != EVENT_KINDS && model_event_kind(model, event) != search.kind)))
+	while ((event += search.direction) && event <= count && !is_sought(model, &search, event))
 		passed += model_event_fixup(model, event) != FIXUP_NONE;
 	assert_int_equal(found, event <= count ? event : 0);
 	assert_int_equal(search.passed_fixups, passed);
