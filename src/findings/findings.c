@@ -24,7 +24,7 @@ static void clear_finding(void *data)
 
 	g_free(finding->message);
 	g_free(finding->remedy);
-	g_array_unref(finding->shares);
+	g_array_unref(finding->processes);
 }
 
 static struct findings *new_findings(void)
@@ -98,6 +98,21 @@ struct findings *diagnosis_run(struct diagnosis *diagnosis, const struct progres
 	return list_findings(diagnosis->survey, diagnosis->symbols, diagnosis->tolls);
 }
 
+GArray *finding_shares(const struct finding *finding)
+{
+	g_autoptr(GArray) heaps = g_array_copy(finding->processes);
+	GArray *shares = g_array_sized_new(FALSE, FALSE, sizeof(struct finding_share), heaps->len);
+
+	g_array_sort(heaps, heap_compare);
+	for (unsigned i = 0; i < heaps->len; i++) {
+		const struct finding_share share =
+			finding_share_of(finding, &g_array_index(heaps, struct heap, i));
+
+		g_array_append_val(shares, share);
+	}
+	return shares;
+}
+
 struct findings *findings_copy(const struct findings *findings)
 {
 	struct findings *copy = new_findings();
@@ -107,7 +122,7 @@ struct findings *findings_copy(const struct findings *findings)
 
 		finding.message = g_strdup(finding.message);
 		finding.remedy = g_strdup(finding.remedy);
-		g_array_ref(finding.shares);
+		g_array_ref(finding.processes);
 		g_array_append_val(copy->list, finding);
 	}
 	return copy;

@@ -73,8 +73,13 @@ struct finding {
 	uint64_t samples; /* how many it affects */
 	char *message;    /* the cause, as translated sentences; names in it are not escaped */
 	char *remedy;     /* likewise; NULL if nothing needs doing */
-	GArray *shares;   /* of struct finding_share, largest first */
+	/* For finding_shares(). */
+	const struct model *model;
+	GArray *processes;
 };
+
+/* A new array of struct finding_share, largest first. */
+GArray *finding_shares(const struct finding *finding);
 
 struct diagnosis;
 struct survey;

@@ -159,22 +159,30 @@ bool tolls_warn(const struct tolls *tolls, enum finding_kind kind)
 	return false;
 }
 
-static int compare_heaps(gconstpointer first, gconstpointer second)
+int heap_compare(const void *first, const void *second)
 {
-	const struct heap *a = *(const struct heap *const *)first;
-	const struct heap *b = *(const struct heap *const *)second;
+	const struct heap *a = first;
+	const struct heap *b = second;
 
 	if (a->count != b->count)
 		return ORDER(b->count, a->count);
 	return ORDER(a->first.event, b->first.event);
 }
 
-GPtrArray *heaps_by_size(const struct heaps *heaps)
+GPtrArray *heaps_largest(const struct heaps *heaps, unsigned most)
 {
-	GPtrArray *sorted = g_ptr_array_sized_new(heaps->list->len);
+	GPtrArray *largest = g_ptr_array_new();
 
-	for (unsigned i = 0; i < heaps->list->len; i++)
-		g_ptr_array_add(sorted, &g_array_index(heaps->list, struct heap, i));
-	g_ptr_array_sort(sorted, compare_heaps);
-	return sorted;
+	for (unsigned i = 0; i < heaps->list->len; i++) {
+		struct heap *heap = &g_array_index(heaps->list, struct heap, i);
+		unsigned place = largest->len;
+
+		while (place && heap_compare(heap, largest->pdata[place - 1]) < 0)
+			place--;
+		if (place < most) {
+			g_ptr_array_insert(largest, (int)place, heap);
+			g_ptr_array_set_size(largest, (int)MIN(largest->len, most));
+		}
+	}
+	return largest;
 }

@@ -33,7 +33,7 @@ struct heap {
 };
 
 struct heaps {
-	GArray *list; /* of struct heap, as they came: nearly the order that they are sorted to */
+	GArray *list;        /* of struct heap, as they came */
 	GHashTable *numbers; /* in that list, from 1 */
 };
 
@@ -62,5 +62,8 @@ const struct toll *tolls_get(const struct tolls *tolls, enum finding_kind kind);
 /* Whether it struck enough of some perf event's samples for its urgency. */
 bool tolls_warn(const struct tolls *tolls, enum finding_kind kind);
 
-/* Largest first. */
-GPtrArray *heaps_by_size(const struct heaps *heaps);
+/* Puts the largest first. */
+int heap_compare(const void *first, const void *second);
+
+/* At @most so many, in that order. */
+GPtrArray *heaps_largest(const struct heaps *heaps, unsigned most);

@@ -18,7 +18,7 @@ struct draft {
 	struct symbols *symbols;
 	const struct toll *toll;
 	const struct finding *finding;
-	GPtrArray *processes; /* of struct heap, largest first */
+	GPtrArray *processes; /* of struct heap: those to name, largest first */
 	GPtrArray *culprits;
 	GString *text;
 };
@@ -140,9 +140,12 @@ static void say_cut(const struct draft *draft)
 /* "a (12), b (3) and 5 more". */
 static char *list_heaps(const struct draft *draft, const GPtrArray *heaps)
 {
+	const struct heaps *all =
+		heaps == draft->culprits ? &draft->toll->culprits : &draft->toll->processes;
+	const unsigned more = all->list->len - heaps->len;
 	GString *list = g_string_new(NULL);
 
-	for (unsigned i = 0; i < MIN(heaps->len, NAMED_MAX); i++) {
+	for (unsigned i = 0; i < heaps->len; i++) {
 		const struct heap *heap = heaps->pdata[i];
 
 		if (i)
@@ -150,20 +153,19 @@ static char *list_heaps(const struct draft *draft, const GPtrArray *heaps)
 		if (heaps == draft->culprits) {
 			g_string_append(list, heap->first.culprit);
 		} else {
-			const struct finding_share *share =
-				&g_array_index(draft->finding->shares, struct finding_share, i);
+			const struct finding_share share = finding_share_of(draft->finding, heap);
 
-			g_string_append_printf(list, "%s%s%d", share->comm ?: "",
-					       share->comm ? " " : "", share->pid);
+			g_string_append_printf(list, "%s%s%d", share.comm ?: "",
+					       share.comm ? " " : "", share.pid);
 		}
 		if (heaps->len > 1)
 			g_string_append_printf(list, " (%s)", text_count(heap->count).text);
 	}
-	if (heaps->len > NAMED_MAX)
+	if (more)
 		g_string_append_printf(
 			/* TRANSLATORS: ends a list of files or processes. */
-			list, ngettext(" and %s more", " and %s more", heaps->len - NAMED_MAX),
-			text_count(heaps->len - NAMED_MAX).text);
+			list, ngettext(" and %s more", " and %s more", more),
+			text_count(more).text);
 	return g_string_free(list, FALSE);
 }
 
@@ -192,7 +194,8 @@ static void say_culprits(const struct draft *draft)
 		/* TRANSLATORS: "it" is perf, and %s is a list of files. */
 		say(draft, _("It names %s."), list);
 	else if (draft->culprits->len > 1 || kind >= FINDING_FILE_ELSEWHERE)
-		say(draft, ngettext("File: %s.", "Files: %s.", draft->culprits->len), list);
+		say(draft, ngettext("File: %s.", "Files: %s.", draft->toll->culprits.list->len),
+		    list);
 
 	if (kind == FINDING_FILE_CHANGED || kind == FINDING_FILE_MISSING)
 		say(draft, "%s",
@@ -224,7 +227,9 @@ static void write_message(const struct draft *draft)
 	if (draft->finding->pid != -1) {
 		g_autofree char *list = list_heaps(draft, draft->processes);
 
-		say(draft, ngettext("Process: %s.", "Processes: %s.", draft->processes->len), list);
+		say(draft,
+		    ngettext("Process: %s.", "Processes: %s.", draft->toll->processes.list->len),
+		    list);
 	}
 	if (!draft->finding->is_warning && draft->toll->samples &&
 	    kind_get(kind)->urgency > URGENCY_NOTE)
@@ -233,10 +238,11 @@ static void write_message(const struct draft *draft)
 
 static unsigned runtimes_of(const struct draft *draft)
 {
+	const GArray *heaps = draft->toll->processes.list;
 	unsigned runtimes = 0;
 
-	for (unsigned i = 0; i < draft->processes->len; i++) {
-		const struct heap *heap = draft->processes->pdata[i];
+	for (unsigned i = 0; i < heaps->len; i++) {
+		const struct heap *heap = &g_array_index(heaps, struct heap, i);
 		const group_id group = model_event_phase(draft->model, heap->first.event)->group;
 
 		runtimes |= survey_traits(draft->survey, group)->runtimes;
@@ -287,44 +293,36 @@ static char *write_with(struct draft *draft, void (*write)(const struct draft *)
 	return g_string_free(draft->text, FALSE);
 }
 
-static GArray *list_shares(const struct draft *draft)
+struct finding_share finding_share_of(const struct finding *finding, const struct heap *heap)
 {
-	GArray *shares = g_array_sized_new(FALSE, FALSE, sizeof(struct finding_share),
-					   draft->processes->len);
+	const struct task *process = model_task(finding->model, heap->process);
+	/* A note's event may be a fork, which precedes the name. */
+	const event_id named = finding->samples ? heap->last : UINT32_MAX;
 
-	for (unsigned i = 0; i < draft->processes->len; i++) {
-		const struct heap *heap = draft->processes->pdata[i];
-		const struct task *process = model_task(draft->model, heap->process);
-		/* A note's event may be a fork, which precedes the name. */
-		const event_id named = draft->toll->samples ? heap->last : UINT32_MAX;
-		const struct finding_share share = {
-			process->pid > 0 ? process->pid
-					 : -1, /* 0 stands for any task out of sight */
-			model_task_phase(draft->model, heap->process, named)->comm,
-			heap->first.event,
-			heap->count,
-		};
-
-		g_array_append_val(shares, share);
-	}
-	return shares;
+	return (struct finding_share){
+		process->pid > 0 ? process->pid : -1, /* 0 stands for any task out of sight */
+		model_task_phase(finding->model, heap->process, named)->comm,
+		heap->first.event,
+		heap->count,
+	};
 }
 
 void wording_compose(struct survey *survey, struct symbols *symbols, const struct toll *toll,
 		     struct finding *finding)
 {
-	g_autoptr(GPtrArray) processes = heaps_by_size(&toll->processes);
-	g_autoptr(GPtrArray) culprits = heaps_by_size(&toll->culprits);
+	g_autoptr(GPtrArray) processes = heaps_largest(&toll->processes, NAMED_MAX);
+	g_autoptr(GPtrArray) culprits = heaps_largest(&toll->culprits, NAMED_MAX);
 	struct draft draft = {
 		survey, survey_model(survey), symbols, toll, finding, processes, culprits, NULL,
 	};
 	const struct strike *first = example(processes);
 
-	finding->shares = list_shares(&draft);
+	finding->model = draft.model;
+	finding->processes = g_array_ref(toll->processes.list);
 	finding->event = first->proof ?: first->event;
-	finding->pid = g_array_index(finding->shares, struct finding_share, 0).pid;
 	finding->address = first->address;
 	finding->samples = toll->samples;
+	finding->pid = finding_share_of(finding, processes->pdata[0]).pid;
 	finding->message = write_with(&draft, write_message);
 	finding->remedy = kind_get(finding->kind)->remedy ? write_with(&draft, write_remedy) : NULL;
 }

@@ -97,10 +97,20 @@ static void fill_judgement(struct row *row, const struct judgement *judgement)
 		row->mark = MARK_WARNING;
 }
 
-static struct json_object *json_pids(const struct model *model, const GArray *processes)
+static int compare_tasks(const void *left, const void *right)
 {
+	const task_id a = *(const task_id *)left;
+	const task_id b = *(const task_id *)right;
+
+	return ORDER(a, b);
+}
+
+static struct json_object *json_pids(const struct model *model, const struct use *use)
+{
+	g_autoptr(GArray) processes = g_array_copy(use->processes);
 	struct json_object *pids = json_object_new_array();
 
+	g_array_sort(processes, compare_tasks);
 	for (unsigned i = 0; i < MIN(processes->len, PIDS_MAX); i++)
 		json_object_array_add(
 			pids,
@@ -140,7 +150,7 @@ static void fill(struct report *report, size_t index, struct row *row)
 	row->cells[EVENT] = cell_event(first->event);
 	row->cells[PROCESSES] = cell_count(use->processes->len);
 	if (row->audience == FOR_JSON)
-		row->cells[PIDS] = cell_json(json_pids(files->model, use->processes));
+		row->cells[PIDS] = cell_json(json_pids(files->model, use));
 	row->link = (struct link){ .event = first->event,
 				   .piece = map_as_piece(files->model, use->first_map),
 				   .address = first->start };
@@ -178,38 +188,46 @@ static void add_process(GArray *processes, task_id process)
 		g_array_append_val(processes, process);
 }
 
-static int compare_tasks(const void *left, const void *right)
+/* Processes that run side by side take turns in the list. @seen_in has a file for each task. */
+static void drop_repeats(const struct use *use, file_id *seen_in)
 {
-	const task_id a = *(const task_id *)left;
-	const task_id b = *(const task_id *)right;
+	task_id *processes = (task_id *)use->processes->data;
+	unsigned kept = 0;
 
-	return ORDER(a, b);
+	for (unsigned i = 0; i < use->processes->len; i++) {
+		if (seen_in[processes[i]] != use->file)
+			processes[kept++] = processes[i];
+		seen_in[processes[i]] = use->file;
+	}
+	g_array_set_size(use->processes, kept);
 }
 
-/* Processes that run side by side take turns in the list. */
-static void drop_repeats(struct use *use)
+static GArray *uses_new(void)
 {
-	g_autoptr(GArray) seen = use->processes;
+	GArray *uses = g_array_new(FALSE, TRUE, sizeof(struct use));
 
-	g_array_sort(seen, compare_tasks);
-	use->processes = g_array_new(FALSE, FALSE, sizeof(task_id));
-	for (unsigned i = 0; i < seen->len; i++)
-		add_process(use->processes, g_array_index(seen, task_id, i));
+	g_array_set_clear_func(uses, clear_use);
+	return uses;
 }
 
-/* By file_id; files that are not listed have no maps. */
-static struct use *count_uses(const struct model *model)
+/* By file_id; files that are not listed have no maps. NULL if cancelled. */
+static GArray *count_uses(const struct model *model, const struct progress *progress,
+			  GError **error)
 {
-	struct use *uses = g_new0(struct use, (size_t)model_totals(model)->files + 1);
+	const struct model_totals *totals = model_totals(model);
+	g_autoptr(GArray) uses = g_array_set_size(uses_new(), totals->files + 1);
 
-	for (file_id file = 1; file <= model_totals(model)->files; file++)
+	for (file_id file = 1; file <= totals->files; file++)
 		if (is_listed(model_file(model, file)))
-			uses[file] = (struct use){ .file = file,
-						   .processes = g_array_new(FALSE, FALSE,
-									    sizeof(task_id)) };
-	for (map_id map = 1; map <= model_totals(model)->maps; map++) {
-		struct use *use = &uses[model_map(model, map)->file];
+			g_array_index(uses, struct use, file) =
+				(struct use){ .file = file,
+					      .processes =
+						      g_array_new(FALSE, FALSE, sizeof(task_id)) };
+	for (map_id map = 1; map <= totals->maps; map++) {
+		struct use *use = &g_array_index(uses, struct use, model_map(model, map)->file);
 
+		if (!progress_step(progress, N_("Counting samples"), map, totals->maps, error))
+			return NULL;
 		if (!use->file)
 			continue;
 		if (!use->maps++)
@@ -218,7 +236,7 @@ static struct use *count_uses(const struct model *model)
 		add_process(use->processes,
 			    model_task(model, model_map_origin(model, map))->leader);
 	}
-	return uses;
+	return g_steal_pointer(&uses);
 }
 
 static bool is_one_file(const struct files *files, file_id first, file_id second)
@@ -266,28 +284,38 @@ static int compare_uses(const void *left, const void *right, void *model)
 	return strcmp(model_file(model, a->file)->path, model_file(model, b->file)->path);
 }
 
-struct report *report_files(struct session *session, const char *arguments,
-			    GError **error G_GNUC_UNUSED)
+/* Moves to the report those of @uses whose path holds @wanted. */
+static void list_uses(const struct files *files, struct use *uses, const char *wanted)
 {
-	struct files *files = report_new(*arguments ? &explained_type : &type, sizeof *files);
-	struct model *model = session_model(session);
-	g_autofree struct use *uses = count_uses(model);
-	g_autofree char *wanted = parse_unquote(arguments);
+	const struct model_totals *totals = model_totals(files->model);
+	g_autofree file_id *seen_in = g_new0(file_id, (size_t)totals->tasks + 1);
 
-	files->model = model;
-	files->symbols = session_symbols(session);
-	files->uses = g_array_new(FALSE, FALSE, sizeof(struct use));
-	g_array_set_clear_func(files->uses, clear_use);
 	join_twins(files, uses);
-	for (file_id file = 1; file <= model_totals(model)->files; file++) {
-		if (uses[file].maps && strstr(model_file(model, file)->path, wanted)) {
-			drop_repeats(&uses[file]);
+	for (file_id file = 1; file <= totals->files; file++) {
+		if (uses[file].maps && strstr(model_file(files->model, file)->path, wanted)) {
+			drop_repeats(&uses[file], seen_in);
 			g_array_append_val(files->uses, uses[file]);
-		} else {
-			clear_use(&uses[file]);
+			uses[file].processes = NULL;
 		}
 	}
-	g_array_sort_with_data(files->uses, compare_uses, model);
+	g_array_sort_with_data(files->uses, compare_uses, files->model);
+}
+
+struct report *report_files(struct session *session, const char *arguments, GError **error)
+{
+	g_autoptr(GArray) uses =
+		count_uses(session_model(session), session_progress(session), error);
+	g_autofree char *wanted = parse_unquote(arguments);
+
+	if (!uses)
+		return NULL;
+
+	struct files *files = report_new(*arguments ? &explained_type : &type, sizeof *files);
+
+	files->model = session_model(session);
+	files->symbols = session_symbols(session);
+	files->uses = uses_new();
+	list_uses(files, (struct use *)uses->data, wanted);
 	files->report.row_count = files->uses->len;
 	files->report.title = g_strdup(_("Mapped files, and whether the copy on disk is the same"));
 	if (!files->uses->len)

@@ -38,8 +38,9 @@ struct findings_report {
 	struct findings *findings; /* a copy: the session replaces its own as events arrive */
 };
 
-static struct json_object *list_processes(const GArray *shares)
+static struct json_object *list_processes(const struct finding *finding)
 {
+	g_autoptr(GArray) shares = finding_shares(finding);
 	struct json_object *list = json_object_new_array();
 
 	for (unsigned i = 0; i < shares->len; i++) {
@@ -67,7 +68,7 @@ static void fill_for_json(const struct finding *finding, struct row *row)
 	row->cells[ADDRESS] = cell_if(finding->address, cell_address(finding->address));
 	row->cells[MESSAGE] = cell_text(finding->message);
 	row->cells[REMEDY] = cell_text(finding->remedy);
-	row->cells[PROCESSES] = cell_json(list_processes(finding->shares));
+	row->cells[PROCESSES] = cell_json(list_processes(finding));
 }
 
 static void fill_for_people(const struct finding *finding, struct row *row)
