@@ -22,6 +22,7 @@ import termios
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 COLUMNS, LINES = 160, 50
@@ -29,6 +30,11 @@ FIRST_SCREEN_MS, KEY_MS, SLOW_MS = 100, 16, 100
 PRESSES = int(os.environ.get("PRESSES", "200"))
 LEFT, RIGHT, DOWN, PAGE_DOWN, SEEK_LEFT = "\033OD", "\033OC", "\033OB", "\033[6~", "\033[1;2D"
 CTRL_C = "\003"
+MOVES = {"sS": "split", "fF": "fork", "eE": "exec", "xX": "exit", "vV": "map", "uU": "unmap",
+         "iI": "sample", "bB": "loss", "][": "event of the group", "}{": "finding",
+         "wW": "change of an address"}
+REPORTS = {"1": "summary", "7": "top", "8": "top symbols", "9": "files", "!": "findings",
+           "L": "lineage", "T": "stack", "C": "compare perf", "d1\r": "diff", "H\r": "history"}
 PROGRESS = b"Ctrl-C cancels"
 
 
@@ -154,14 +160,17 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tup
     timings = [browser.first_screen]
 
     def run(name: str, keys: Callable[[], str], before: str = "", after: str = "",
-            between: str = "", limit: int = KEY_MS) -> None:
+            between: Callable[[], str] | None = None, limit: int = KEY_MS) -> None:
         timings.append(timing := Timing(name, limit))
         browser.send(before)
         for _ in range(PRESSES if limit == KEY_MS else 1):
             browser.time(timing, keys())
             if between:
-                browser.send(between)
+                browser.send(between())
         browser.send(after)
+
+    def anywhere() -> str:
+        return f"#{pick.randint(1, events)}\r"
 
     def slow(name: str, keys: str, before: str = "", after: str = "") -> None:
         run(name, lambda: keys, before, after, limit=SLOW_MS)
@@ -171,26 +180,34 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tup
     browser.read_screen(quiet=0.5)
     run("step back from the end", lambda: LEFT, before=":last\r")
     run("step on from the middle", lambda: RIGHT, before="t50%\r")
-    run("next fork", lambda: "f")
     run("seek along the timeline", lambda: SEEK_LEFT, before=":last\r")
-    run("go to any event", lambda: f"#{pick.randint(1, events)}\r")
+    run("go to any event", anywhere)
     run("jump to any PID", lambda: f"p{pick.choice(tids)}\r", after=":first\r")
     browser.send(":cancel\rt50%\r")
     timings.append(first_who := Timing("the first who in each file", SLOW_MS))
     for address in {(row["path"], row["perms"]): row["start"] for row in maps}.values():
         browser.time(first_who, f"a{address}\r")
         browser.send("q")
-    run("who", lambda: f"a{pick.choice(maps)['start']}\r", between="q")
+    run("who", lambda: f"a{pick.choice(maps)['start']}\r", between=lambda: "q")
     slow("the first who with no owner", "a10\r", after="q")
-    run("who, with no owner", lambda: f"a{pick.choice(unowned):#x}\r", between="q")
+    run("who, with no owner", lambda: f"a{pick.choice(unowned):#x}\r", between=lambda: "q")
+    browser.send(f"@{pick.choice(maps)['start']}\r")
+    for both_ways, kind in MOVES.items():
+        run(f"next or previous {kind}", partial(pick.choice, both_ways), between=anywhere)
+    run("go to the parent's fork, or the peak", lambda: pick.choice(",P"), between=lambda: ":cancel\r" + anywhere())
+    run("zoom the timeline", lambda: pick.choice("++-="), after="=t50%\r")
+    run("fold the tasks", lambda: pick.choice("zZ"), before="2", after="q")
     run("scroll the tasks", lambda: DOWN, before="\tg", after=":cancel\r")
     run("scroll the maps", lambda: pick.choice([PAGE_DOWN, "k"]), before="t50%\r\tg", after="\t")
     for key, name in [("2", "tasks"), ("4", "events"), ("5", "splits"), ("6", "samples"),
                       ("0", "maps all"), ("c", "the chart")]:
         slow(f"open {name}", key)
         run(f"scroll {name}", lambda: pick.choice([PAGE_DOWN, "k"]), before="g", after="q")
-    slow("open top", "7", after="q")
-    slow("open findings", "!", after="q")
+    for key, name in REPORTS.items():
+        slow(f"open {name}", key, before=":cancel\rt50%\r", after="q")
+    slow("who, of a symbol that is not there", "ano_such_symbol\r")
+    slow("who, of a file and offset", "ano_such_file+0x10\r")
+    slow("jump to a name", "pno such name\r")
     slow("search the tasks", "/no such text\r", before="2", after="q")
     slow("search the events", f"/#{min(events, 300_000)} \r", before=":first\r")
     slow("filter", "&kind=exec\r", after="&\r")
