@@ -303,10 +303,12 @@ class Kernel(naming.Case):
             self.skipTest("kernel addresses are hidden")
         copy = self.cache(usual["build_id"], "kallsyms")
         listing = Path("/proc/kallsyms").read_bytes()
+        no_build_ids = self.record("ls", "-lR", "/usr/include", events="cpu-clock:k", options=("-B",),
+                                   output="bare.data")
         for text, source in ((listing, str(copy)), (listing[:50_000], "/proc/kallsyms")):
             copy.write_bytes(text)
-            who = self.who(recording, ip)
-            self.assertEqual((who["symbol"], who["symbol_file"]), (usual["symbol"], source))
+            for who in (self.who(recording, ip), self.who(no_build_ids, ip)):
+                self.assertEqual((who["symbol"], who["symbol_file"]), (usual["symbol"], source))
 
     def test_the_browser_shows_names_that_come_after_its_first_screen(self):
         self.need("tmux")
