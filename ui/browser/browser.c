@@ -3,7 +3,6 @@
 #include <poll.h>
 
 #include "base/text.h"
-#include "symbols/symbols.h"
 #include "ui/browser/browser.h"
 #include "ui/browser/execute.h"
 #include "ui/browser/frame.h"
@@ -39,7 +38,6 @@ bool browser_advance(struct browser *browser)
 {
 	if (browser->loaded)
 		return false;
-	symbols_expect_kernel(session_symbols(browser->session), session_model(browser->session));
 	if (session_advance(browser->session))
 		return true;
 	browser->loaded = recording_is_complete(session_recording(browser->session));
@@ -278,6 +276,7 @@ bool browser_run(struct session *session, struct capture *capture, const char *c
 	*signal_number = 0;
 	/* For the findings in the header. */
 	session_expect_rules(session, RULES_PERF);
+	session_expect_names(session);
 	load_for_first_screen(&browser);
 	if (!input_error(&browser)) {
 		if (!terminal_open(error))
