@@ -194,26 +194,48 @@ static struct difference compare_nodes(const struct node *old, const struct node
 	return (struct difference){ at, old_past - at, past - at };
 }
 
-static struct patch *make_patch(struct node_pool *pool, struct node *node,
-				const struct patch *previous)
+/* What a patch is made on, and in which slots. */
+struct plan {
+	void *base;
+	unsigned number;
+	struct difference kept;
+};
+
+static struct plan plan_patch(struct node_pool *pool, const struct node *node,
+			      const struct patch *previous)
 {
 	const struct difference changed =
 		compare_nodes(previous ? node_of_patch(pool, previous) : node->origin, node);
-	const unsigned number = previous ? previous->number + 1 : 1;
-	const bool follows = number <= LINE_PATCHES_MAX && changed.added <= node->count / 2;
-	const struct difference kept =
-		follows ? changed : (struct difference){ .added = node->count };
+	struct plan plan = { node->origin, previous ? previous->number + 1 : 1, changed };
+
+	/* Maps that come side by side change the same slots again, which need not lengthen the
+	 * line. */
+	if (previous && changed.at <= previous->at &&
+	    changed.at + changed.removed >= previous->at + previous->added) {
+		plan.base = previous->base;
+		plan.number = previous->number;
+		plan.kept.removed += previous->removed - previous->added;
+	}
+	if (plan.number > LINE_PATCHES_MAX || changed.added > node->count / 2)
+		return (struct plan){ NULL, 1, { .added = node->count } };
+	return plan;
+}
+
+static struct patch *make_patch(struct node_pool *pool, struct node *node,
+				const struct patch *previous)
+{
+	const struct plan plan = plan_patch(pool, node, previous);
 	uint8_t slots[PACKED_SLOTS_MAX];
-	const size_t size = slots_pack(node, kept.at, kept.added, slots);
+	const size_t size = slots_pack(node, plan.kept.at, plan.kept.added, slots);
 	struct patch *patch = take_bytes(pool, offsetof(struct patch, slots) + size);
 
-	patch->base = follows ? node->origin : NULL;
+	patch->base = plan.base;
 	patch->whole = node;
 	patch->is_leaf = node->is_leaf;
-	patch->number = follows ? number : 1;
-	patch->at = kept.at;
-	patch->removed = kept.removed;
-	patch->added = kept.added;
+	patch->number = plan.number;
+	patch->at = plan.kept.at;
+	patch->removed = plan.kept.removed;
+	patch->added = plan.kept.added;
 	memcpy(patch->slots, slots, size);
 	return patch;
 }
