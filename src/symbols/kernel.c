@@ -175,7 +175,7 @@ bool judge_kernel_by_kallsyms(const struct inquiry *inquiry, struct lender *out)
 	if (is_running && take_kallsyms(inquiry, out, RUNNING_KALLSYMS, id->size)) {
 		prefer_copy(inquiry, out, cached);
 		accept_running(inquiry, out, out->kallsyms, NULL);
-	} else if (take_kallsyms(inquiry, out, cached, true)) {
+	} else if (id->size && take_kallsyms(inquiry, out, cached, true)) {
 		lender_accept(inquiry, out, SOURCE_CACHE, cached, NULL);
 		lender_explain_match(inquiry, out, cached);
 	}

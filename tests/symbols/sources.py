@@ -9,6 +9,7 @@ import select
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -294,7 +295,7 @@ class Kernel(naming.Case):
                 self.assertEqual((who["symbol"], who["symbol_source"]), ("vfs_read", "running-kernel"))
                 self.assertEqual(self.who(recording, "vfs_read")["address"], hex(address))
 
-    def test_a_copy_that_was_cut_short_gives_way_to_the_running_kernel(self):
+    def test_the_cached_list_serves_only_if_whole_and_of_the_recorded_kernel(self):
         self.need_perf("cpu-clock:k")
         recording = self.record("ls", "-lR", "/usr/include", events="cpu-clock:k", options=("-N",))
         ip = max(row["ip"] for row in self.rows(recording, "samples") if row["path"].startswith("[kernel"))
@@ -309,6 +310,13 @@ class Kernel(naming.Case):
             copy.write_bytes(text)
             for who in (self.who(recording, ip), self.who(no_build_ids, ip)):
                 self.assertEqual((who["symbol"], who["symbol_file"]), (usual["symbol"], source))
+
+        # With no build-id, a kernel at another address may be another kernel.
+        copy.write_bytes(listing)
+        text = int(self.who(recording, "_text")["address"], 16)
+        no_build_ids.write_bytes(no_build_ids.read_bytes().replace(
+            text.to_bytes(8, sys.byteorder), (text - 0x200000).to_bytes(8, sys.byteorder)))
+        self.assertEqual(self.who(no_build_ids, hex(text))["no_symbol"], "refused")
 
     def test_the_browser_shows_names_that_come_after_its_first_screen(self):
         self.need("tmux")
