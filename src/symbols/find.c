@@ -7,15 +7,12 @@
 #include "base/order.h"
 #include "symbols/state.h"
 
-enum {
-	REPLACEMENTS_MAX = 16, /* of code, looked back on for a name that is gone */
-};
-
 struct quest {
 	struct symbols *symbols;
 	struct model *model;
-	const char *name; /* or how it starts */
-	GError *error;    /* once it is cancelled */
+	const char *name;    /* or how it starts */
+	GHashTable *lacking; /* the tables that are known not to have it */
+	GError *error;       /* once it is cancelled */
 };
 
 /* One table of names, and the pieces that it speaks of. */
@@ -64,7 +61,6 @@ static bool go_on(struct quest *quest, uint64_t done, uint64_t total)
 					      done, total, &quest->error);
 }
 
-/* In the order of loading, which puts the program first. */
 static GPtrArray *list_scopes(struct quest *quest, const GArray *pieces)
 {
 	GPtrArray *scopes = g_ptr_array_new_with_free_func(scope_free);
@@ -86,27 +82,69 @@ static GPtrArray *list_scopes(struct quest *quest, const GArray *pieces)
 		scope->first_map = MIN(scope->first_map, piece->map);
 		g_array_append_val(scope->pieces, *piece);
 	}
-	g_ptr_array_sort(scopes, compare_scopes);
 	return scopes;
 }
 
-static GPtrArray *scopes_of_group(struct quest *quest, group_id group, event_id event)
+/* In the order of loading, which puts the program first. */
+static GPtrArray *present_scopes(struct quest *quest, group_id group, event_id event)
 {
 	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 
 	if (group)
 		model_pieces(quest->model, group, event, pieces);
-	return list_scopes(quest, pieces);
+
+	GPtrArray *scopes = list_scopes(quest, pieces);
+
+	g_ptr_array_sort(scopes, compare_scopes);
+	return scopes;
 }
 
-static GPtrArray *scopes_of_victims(struct quest *quest, map_id change)
+/* Adds the group's last map of code up to @event of each file. @places, by file, count from 1. */
+static void add_code_maps(struct quest *quest, group_id group, event_id event, uint32_t *places,
+			  GArray *pieces)
 {
-	g_autoptr(GArray) fixups = g_array_new(FALSE, FALSE, sizeof(struct fixup));
+	const uint32_t of_other_groups = pieces->len;
+	uint32_t read = 0;
+
+	for (map_id id = model_group(quest->model, group)->first_map;
+	     id && go_on(quest, ++read, 0);) {
+		const struct map *map = model_map(quest->model, id);
+
+		if (map->event > event)
+			break;
+		if (map->perms & PERM_EXEC) {
+			if (places[map->file] <= of_other_groups)
+				places[map->file] = g_array_set_size(pieces, pieces->len + 1)->len;
+			g_array_index(pieces, struct piece, places[map->file] - 1) =
+				(struct piece){ map->start, map->end, id };
+		}
+		id = map->next;
+	}
+}
+
+static int compare_latest_first(const void *left, const void *right)
+{
+	const struct piece *a = left;
+	const struct piece *b = right;
+
+	return ORDER(b->map, a->map);
+}
+
+/* Of all code that the group has had or inherited, the latest first. */
+static GPtrArray *past_scopes(struct quest *quest, group_id group, event_id event)
+{
+	g_autofree uint32_t *places =
+		g_new0(uint32_t, (size_t)model_totals(quest->model)->files + 1);
 	g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
 
-	model_fixups(quest->model, change, fixups);
-	for (unsigned i = 0; i < fixups->len; i++)
-		g_array_append_val(pieces, g_array_index(fixups, struct fixup, i).victim);
+	while (group) {
+		const struct group *current = model_group(quest->model, group);
+
+		add_code_maps(quest, group, event, places, pieces);
+		group = current->origin == GROUP_CLONED ? current->source : 0;
+		event = current->born;
+	}
+	g_array_sort(pieces, compare_latest_first);
 	return list_scopes(quest, pieces);
 }
 
@@ -143,77 +181,54 @@ static bool place_symbol(const struct model *model, const struct scope *scope,
 	return is_placed;
 }
 
-/* Takes over @scopes. */
-static bool find_in_scopes(struct quest *quest, GPtrArray *scopes, uint64_t *address)
+/* Takes over @scopes. Gives a map of the first that has the name, or 0. */
+static map_id find_in_scopes(struct quest *quest, GPtrArray *scopes, uint64_t *address)
 {
-	bool found = false;
+	map_id found = 0;
 
 	for (unsigned i = 0; !found && i < scopes->len && go_on(quest, 0, 0); i++) {
 		const struct scope *scope = scopes->pdata[i];
-		const struct symbol *symbol = symtab_find(scope->table, quest->name);
+		const struct symbol *symbol = g_hash_table_contains(quest->lacking, scope->table)
+						      ? NULL
+						      : symtab_find(scope->table, quest->name);
 
-		found = symbol && place_symbol(quest->model, scope, symbol, address);
+		if (!symbol)
+			g_hash_table_add(quest->lacking, scope->table);
+		else if (place_symbol(quest->model, scope, symbol, address))
+			found = g_array_index(scope->pieces, struct piece, 0).map;
 	}
 	g_ptr_array_unref(scopes);
 	return found;
 }
 
-/* Adds the group's latest changes up to @event that took a file's place, newest first. */
-static void list_replacements(struct quest *quest, group_id group, event_id event, GArray *out)
+/* Code that was made to stop running, or was copied in place, has not gone. */
+static bool is_still_there(const struct quest *quest, map_id old, const struct location *now)
 {
-	const struct model *model = quest->model;
-	map_id latest[REPLACEMENTS_MAX];
-	uint32_t count = 0;
-	uint32_t read = 0;
+	struct model *model = quest->model;
 
-	for (map_id id = model_group(model, group)->first_map; id && go_on(quest, ++read, 0);) {
-		const struct map *map = model_map(model, id);
-
-		if (map->event > event)
-			break;
-		if (map->fixup > FIXUP_JIT && file_of(model, map->victim)->executable &&
-		    file_of(model, map->victim)->kind == FILE_REGULAR)
-			latest[count++ % REPLACEMENTS_MAX] = id;
-		id = map->next;
-	}
-	while (count && out->len < REPLACEMENTS_MAX)
-		g_array_append_val(out, latest[--count % REPLACEMENTS_MAX]);
-}
-
-/* A file whose code was covered or unmapped is still where it was just before that. */
-static bool find_in_past(struct quest *quest, group_id group, event_id event, uint64_t *address)
-{
-	g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(map_id));
-
-	while (group && changes->len < REPLACEMENTS_MAX) {
-		const struct group *current = model_group(quest->model, group);
-
-		list_replacements(quest, group, event, changes);
-		group = current->origin == GROUP_CLONED ? current->source : 0;
-		event = current->born;
-	}
-	for (unsigned i = 0; i < changes->len && !quest->error; i++)
-		if (find_in_scopes(quest,
-				   scopes_of_victims(quest, g_array_index(changes, map_id, i)),
-				   address))
-			return true;
-	return false;
+	return symbols_name(quest->symbols, model, now).trust == TRUST_INFERRED ||
+	       (now->piece.map && file_of(model, old)->kind == FILE_REGULAR &&
+		model_same_contents(model, model_map(model, old),
+				    model_map(model, now->piece.map)));
 }
 
 enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
 			   event_id event, const char *name, uint64_t *address, GError **error)
 {
-	struct quest quest = { symbols, model, name, NULL };
+	g_autoptr(GHashTable) lacking = g_hash_table_new(NULL, NULL);
+	struct quest quest = { symbols, model, name, lacking, NULL };
 
-	if (find_in_scopes(&quest, scopes_of_group(&quest, group, event), address))
+	if (find_in_scopes(&quest, present_scopes(&quest, group, event), address))
 		return NAME_PRESENT;
-	if (find_in_past(&quest, group, event, address)) {
+
+	const map_id old = find_in_scopes(&quest, past_scopes(&quest, group, event), address);
+
+	if (old) {
 		const struct location now = locate_address(model, group, event, *address);
 
-		return symbols_name(symbols, model, &now).trust == TRUST_INFERRED ? NAME_PRESENT
-										  : NAME_GONE;
+		return is_still_there(&quest, old, &now) ? NAME_PRESENT : NAME_GONE;
 	}
-	if (find_in_scopes(&quest, scopes_of_group(&quest, model_kernel_group(model), event),
+	if (find_in_scopes(&quest, present_scopes(&quest, model_kernel_group(model), event),
 			   address))
 		return NAME_PRESENT;
 	if (!quest.error)
@@ -224,7 +239,7 @@ enum presence symbols_find(struct symbols *symbols, struct model *model, group_i
 
 static void collect_names(struct quest *quest, group_id group, event_id event, GHashTable *names)
 {
-	g_autoptr(GPtrArray) scopes = scopes_of_group(quest, group, event);
+	g_autoptr(GPtrArray) scopes = present_scopes(quest, group, event);
 
 	for (unsigned i = 0; i < scopes->len; i++) {
 		const struct scope *scope = scopes->pdata[i];
@@ -251,7 +266,7 @@ GPtrArray *symbols_complete(struct symbols *symbols, struct model *model, group_
 			    event_id event, const char *prefix, unsigned limit)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-	struct quest quest = { symbols, model, prefix, NULL };
+	struct quest quest = { symbols, model, prefix, NULL, NULL };
 	GPtrArray *sorted = g_ptr_array_new();
 	GHashTableIter each;
 	void *name;

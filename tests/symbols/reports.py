@@ -81,6 +81,31 @@ class Who(naming.Case):
         self.assertIn("where hot was", self.said(asked[0]))
         self.assertIn("where app was", self.said(asked[1]))
 
+    def test_a_name_is_remembered_however_its_code_went(self):
+        program = self.build()
+        (self.dir / "jit.map").write_text("70000010 20 compiled\n")
+        self.data = self.describe(program)
+        address = self.who(self.save(self.data), "hot")["address"]
+        self.data.mmap(7, naming.BASE - 0x1000, 0x1000, "//anon")
+        self.data.mmap(7, naming.BASE - 0x1000, 0x100000, "/nowhere/data", perms="r--p")
+        self.data.mmap(7, 0x70000000, 0x1000, "//anon")
+        for plugin in range(40):
+            self.data.mmap(7, 0x70000000, 0x1000, f"/nowhere/plugin{plugin}.so")
+        self.data.fork(8, 7)
+        options = ("--perf-map", f"7={self.dir / 'jit.map'}")
+        for task in ("pid 7", "pid 8"):
+            found = [self.who(self.save(self.data), name, task, options=options) for name in ("hot", "compiled")]
+            self.assertEqual([who["address"] for who in found], [address, "0x70000010"])
+
+    def test_code_that_may_no_longer_run_has_not_gone(self):
+        program = self.build()
+        self.data = self.describe(program)
+        (code,) = self.rows(self.save(self.data), "maps")
+        start, end, offset = (int(code[key], 16) for key in ("start", "end", "offset"))
+        self.data.mmap(7, start, end - start, str(program), offset, perms="r--p",
+                       build_id=bytes.fromhex(self.build_id(program)))
+        self.assertNotIn("no longer mapped", self.said("who hot"))
+
     def test_an_address_of_another_process(self):
         for pid, path in ((20, "/nowhere/busy"), (21, "/nowhere/idle")):
             self.data.comm(pid, "other", is_exec=True)
