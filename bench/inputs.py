@@ -43,13 +43,20 @@ class Inputs:
             "jit": f"@ jit 100000 {1_000_000 * self.scale}",
         }[name].split()
 
+    def with_cache(self, form: str) -> Command:
+        """What goes before a command. perf's cache is kept from the other forms, which it would serve too."""
+        if form != "cached":
+            return []
+        (self.folder / "home").mkdir(exist_ok=True)
+        return ["env", f"HOME={self.folder}/home"]
+
     def recorded(self, name: str, form: str = "file") -> str:
         path = self.folder / (f"{name}.data" if form == "file" else f"{name}.{form}.data")
         if not path.exists():
             partial = path.with_suffix(".partial")
             workload = [self.load() if word == "@" else word for word in self.workload(name)]
-            record = ["perf", "record", "-q", "-e", "cpu-clock", "-m", "4096", *FORMS[form].split(),
-                      "-o", "-" if form == "pipe" else str(partial), *workload]
+            record = [*self.with_cache(form), "perf", "record", "-q", "-e", "cpu-clock", "-m", "4096",
+                      *FORMS[form].split(), "-o", "-" if form == "pipe" else str(partial), *workload]
             with open(partial if form == "pipe" else "/dev/null", "wb") as output:
                 if subprocess.run(record, cwd=self.folder, stdout=output).returncode:
                     raise Failed(f"cannot record (root is needed for buffers this large): {name}")

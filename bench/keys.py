@@ -22,7 +22,6 @@ import termios
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 COLUMNS, LINES = 160, 50
@@ -193,8 +192,9 @@ def measure(mapview: str, recording: str, home: str, pick: random.Random) -> tup
     run("who, with no owner", lambda: f"a{pick.choice(unowned):#x}\r", between=lambda: "q")
     browser.send(f"@{pick.choice(maps)['start']}\r")
     for both_ways, kind in MOVES.items():
-        run(f"next or previous {kind}", partial(pick.choice, both_ways), between=anywhere)
-    run("go to the parent's fork, or the peak", lambda: pick.choice(",P"), between=lambda: ":cancel\r" + anywhere())
+        run(f"next or previous {kind}", lambda: pick.choice(both_ways), between=anywhere)
+    run("go to the parent's fork, or the peak", lambda: pick.choice(",P"),
+        between=lambda: ":cancel\r" + anywhere())
     run("zoom the timeline", lambda: pick.choice("++-="), after="=t50%\r")
     run("fold the tasks", lambda: pick.choice("zZ"), before="2", after="q")
     run("scroll the tasks", lambda: DOWN, before="\tg", after=":cancel\r")

@@ -86,7 +86,7 @@ class Bench:
             peer = min(times, key=times.__getitem__)
             ratio = times[peer] / our_time
             against = [peer, ms(times[peer]), self.tables.judged(f"{ratio:.1f}", ratio >= limit)]
-        self.tables.row(name, f"{events:,}", ms(our_time), *against, str(limit or ""), *more)
+        self.tables.row(name, f"{events:,}", ms(our_time), *against, str(limit), *more)
 
     def peers(self) -> None:
         self.begin_race("Every sample given its file (`top`), whole process:", "Aim")
@@ -156,15 +156,18 @@ class Bench:
                                 self.tables.judged(f"{rate:.1f}", rate >= 1) if rows >= MANY_ROWS else "")
 
     def listing(self) -> None:
-        self.begin_race("Listings, against `perf script` printing the same fields. The limit is for text:")
+        self.begin_race("Listings, against `perf script` printing the same fields:")
         for report, name, form in (("samples", "small", "cached"), ("samples", "small", "file"),
                                    ("samples", "samples", "file"), ("events", "build", "file")):
             recording = self.inputs.recorded(name, form)
+            prefix = self.inputs.with_cache(form)
             peers = perf_scripts(recording, "comm,pid,tid,time,event,period,ip,sym,symoff,dso",
                                  *(["--show-mmap-events", "--show-task-events"] if report == "events" else []))
+            peers = {peer: [*prefix, *command] for peer, command in peers.items()}
             title = f"`{report}` of {name}{', cached' if form == 'cached' else ''}"
-            self.race(title, recording, self.mapview(recording, report), peers, 2)
-            self.race(f"{title}, JSON", recording, self.mapview(recording, report, option="--json"), peers, 0)
+            for suffix, option in (("", "--batch"), (", JSON", "--json")):
+                self.race(title + suffix, recording, [*prefix, *self.mapview(recording, report, option=option)],
+                          peers, 2)
         print(f"\nThe kernel takes {ms(seconds(['cat', '/proc/kallsyms']))} ms to print /proc/kallsyms.")
 
     def forms(self) -> None:
@@ -236,7 +239,7 @@ def main() -> int:
     seed, scale = (int(os.environ.setdefault(name, "1")) for name in ("SEED", "SCALE"))
     folder = arguments.folder.resolve() / f"seed-{seed}-scale-{scale}"
     folder.mkdir(parents=True, exist_ok=True)
-    os.environ["HOME"] = str(folder)  # for perf's cache
+    os.environ["HOME"] = str(folder)  # perf's cache is empty there
     bench = Bench(str(arguments.mapview.resolve()), Inputs(folder, seed, scale))
     print(describe_run(seed, scale))
     for name in arguments.sections or SECTIONS:

@@ -65,6 +65,23 @@ def fork_chain(data: PerfData, events: int, random: Random) -> None:
             data.sample(pid, BASE + 16)
 
 
+def fork_tree(data: PerfData, events: int, random: Random) -> None:
+    """Each process is the child of one of the twenty before it, and maps something. None exits."""
+    for pid in range(PID + 1, PID + 1 + events // 3):
+        parent = random.randrange(max(PID, pid - 20), pid)
+        data.fork(pid, parent)
+        place(data, pid, 2 * random.randrange(events))
+        data.sample(parent, BASE + 2 * random.randrange(events) * PAGE)
+
+
+def scattered_samples(data: PerfData, events: int, random: Random) -> None:
+    """A fork after every map, and then a sample in any child so far."""
+    for index in range(events // 3):
+        place(data, PID, 2 * index)
+        data.fork(PID + 1 + index, PID)
+        data.sample(PID + 1 + random.randint(0, index), BASE + 2 * random.randint(0, index) * PAGE)
+
+
 def threads(data: PerfData, events: int, random: Random) -> None:
     for tid in range(PID + 1, PID + 1 + events // 4):
         data.fork(PID, PID, tid=tid)
@@ -102,6 +119,8 @@ SHAPES: dict[str, Shape] = {
     "one address remapped": one_address,
     "a fork after every map": fork_after_each_map,
     "a chain of forks": fork_chain,
+    "a tree of forks": fork_tree,
+    "samples in every child": scattered_samples,
     "many threads": threads,
     "no round markers": cpu_buffers(8, None),
     "256 CPUs": cpu_buffers(256, 25_000),
