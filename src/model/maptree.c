@@ -390,7 +390,7 @@ void maptree_prefetch(struct probe *probes, unsigned count)
 
 		for (unsigned i = 0; i < count; i++) {
 			const struct link next = next_link(&probes[i]);
-			const size_t size = next.kind == LINK_PATCH ? 1 : sizeof(struct node);
+			const size_t size = next.kind == LINK_PATCH ? 4 * CACHE_LINE : sizeof(struct node);
 
 			if (!next.to)
 				continue;

@@ -12,6 +12,11 @@
 
 #include "model/nodes.h"
 
+enum {
+	/* A smaller tree stays in the cache by itself. */
+	PREFETCHED_GROUP_MAPS = 32768,
+};
+
 struct snapshot {
 	void *root;    /* NULL if empty */
 	uint64_t size; /* of all pieces, in bytes */

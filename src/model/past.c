@@ -5,6 +5,7 @@
 
 enum {
 	PAIRS = 1024,
+	PREFETCHED_CHANGES = 32,
 	/*
 	 * Changes further than this many events before the goal are not worth being able to undo.
 	 */
@@ -123,6 +124,26 @@ static void step_forward(struct model *model, struct view *view, map_id id, even
 	view->last = id;
 }
 
+/* Takes the next few changes up to @moment, so that their waits for memory overlap. False at the
+ * last. */
+static bool advance(struct model *model, struct view *view, struct moment moment)
+{
+	struct probe probes[PREFETCHED_CHANGES];
+	unsigned count = 0;
+
+	for (map_id id = change_after(model, view->group, view->last);
+	     id && count < PREFETCHED_CHANGES && has_happened(model, id, moment);
+	     id = map_at(model, id)->next)
+		probes[count++] =
+			(struct probe){ snapshot_root(&view->tree.now), map_at(model, id)->start };
+	if (count > 1 && view->tree.now.count >= PREFETCHED_GROUP_MAPS)
+		maptree_prefetch(probes, count);
+	for (unsigned i = 0; i < count; i++)
+		step_forward(model, view, change_after(model, view->group, view->last),
+			     moment.event);
+	return count == PREFETCHED_CHANGES;
+}
+
 static void step_back(struct model *model, struct view *view)
 {
 	const struct step step = g_array_index(view->steps, struct step, view->steps->len - 1);
@@ -191,9 +212,8 @@ static struct checkpoint reach(struct model *model, group_id group, struct momen
 
 	while (!has_happened(model, view->last, moment))
 		step_back(model, view);
-	for (map_id next;
-	     (next = change_after(model, group, view->last)) && has_happened(model, next, moment);)
-		step_forward(model, view, next, moment.event);
+	while (advance(model, view, moment))
+		continue;
 	return (struct checkpoint){ view->tree.now, view->last };
 }
 

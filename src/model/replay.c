@@ -10,8 +10,6 @@
 
 enum {
 	BATCH_EVENTS = 32,
-	/* The tree of a smaller group stays in the cache by itself. */
-	PREFETCHED_GROUP_MAPS = 32768,
 	KNOWN_PIECES_MAX = 256,
 };
 
