@@ -6,6 +6,7 @@ enum {
 	/* A level is added only when a full root splits, so this is out of reach. */
 	DEPTH_MAX = 24,
 	CACHE_LINE = 64,
+	USUAL_PATCH_SIZE = 4 * CACHE_LINE,
 };
 
 /* From the root to a leaf, all owned: each node, and the slot taken in it. */
@@ -390,7 +391,8 @@ void maptree_prefetch(struct probe *probes, unsigned count)
 
 		for (unsigned i = 0; i < count; i++) {
 			const struct link next = next_link(&probes[i]);
-			const size_t size = next.kind == LINK_PATCH ? 4 * CACHE_LINE : sizeof(struct node);
+			const size_t size =
+				next.kind == LINK_PATCH ? USUAL_PATCH_SIZE : sizeof(struct node);
 
 			if (!next.to)
 				continue;
