@@ -128,7 +128,7 @@ static void *line_new(const void *data)
 		json_object_set_string(line->string, line->type->columns[i].key);
 		append_json(member->json, line->string);
 		member->key_length = g_string_append_c(member->json, ':')->len;
-		set_value(line, member, &(const struct cell){ CELL_NULL });
+		set_value(line, member, &(const struct cell){ .type = CELL_NULL });
 		separator = ",";
 	}
 	return line;
