@@ -11,7 +11,6 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 #define RUNNING_KALLSYMS "/proc/kallsyms"
-#define RUNNING_NOTES "/sys/kernel/notes"
 
 static const struct recording_info *info_of(const struct inquiry *inquiry)
 {
@@ -86,15 +85,13 @@ static bool take_kallsyms(const struct inquiry *inquiry, struct lender *lender, 
 	return true;
 }
 
-static bool is_running_kernel(const struct inquiry *inquiry, const struct build_id *id)
+static bool is_running_kernel(const struct inquiry *inquiry, const struct build_id *id,
+			      const struct build_id *running)
 {
 	if (!id->size)
 		return g_str_has_prefix(inquiry_file(inquiry)->path, KERNEL_NAME) &&
 		       scene_is_this_boot(inquiry->scene);
-
-	const struct build_id running = build_id_of_notes(RUNNING_NOTES);
-
-	return build_id_matches(id, &running);
+	return build_id_matches(id, running);
 }
 
 static struct binary *find_image(struct library *library, const char *release,
@@ -165,11 +162,11 @@ bool judge_kernel_by_kallsyms(const struct inquiry *inquiry, struct lender *out)
 	out->path = g_string_chunk_insert_const(inquiry->strings, key);
 	lender_expect(inquiry, key, out);
 
-	const bool is_running = is_running_kernel(inquiry, id);
-	/* Any earlier perf record on this kernel left a copy, even if this one noted no build-id.
-	 */
-	const struct build_id known = is_running ? build_id_of_notes(RUNNING_NOTES) : *id;
-	g_autofree char *cached = library_cache_path(inquiry->library, &known, NULL, "kallsyms");
+	const struct build_id running = build_id_of_notes("/sys/kernel/notes");
+	const bool is_running = is_running_kernel(inquiry, id, &running);
+	/* Any earlier perf record on this kernel left a copy, even if this one has no build-id. */
+	g_autofree char *cached =
+		library_cache_path(inquiry->library, is_running ? &running : id, NULL, "kallsyms");
 
 	out->judgement.on_disk = is_running ? VERDICT_UNREADABLE : VERDICT_MISSING;
 	if (is_running && take_kallsyms(inquiry, out, RUNNING_KALLSYMS, id->size)) {

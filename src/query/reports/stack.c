@@ -187,11 +187,6 @@ static char *write_note(const struct stack *stack, struct symbols *symbols,
 struct report *report_stack(struct session *session, const char *arguments G_GNUC_UNUSED,
 			    GError **error)
 {
-	struct survey *survey = session_survey(session, error);
-
-	if (!survey)
-		return NULL;
-
 	struct stack *stack = report_new(&type, sizeof *stack);
 	struct record record = { 0 };
 	struct sample_extras extras;
@@ -205,6 +200,13 @@ struct report *report_stack(struct session *session, const char *arguments G_GNU
 		stack->report.note = g_strdup(
 			_("This task has no sample up to the cursor; \"next sample\" finds one."));
 		return &stack->report;
+	}
+
+	struct survey *survey = session_survey(session, error);
+
+	if (!survey) {
+		report_free(&stack->report);
+		return NULL;
 	}
 
 	g_autofree char *task = task_label(
