@@ -85,17 +85,12 @@ static struct json_object *value_of(const struct line *line, const struct cell *
 	}
 }
 
-static bool has_text(const struct cell *cell)
-{
-	return cell->type == CELL_TEXT || cell->type == CELL_LINES;
-}
-
 static bool is_unchanged(const struct member *member, const struct cell *cell)
 {
 	if (cell->type != member->cell.type || cell->type == CELL_JSON)
 		return false;
-	return has_text(cell) ? !strcmp(cell->text, member->text->str)
-			      : cell->value == member->cell.value;
+	return cell_has_text(cell) ? !strcmp(cell->text, member->text->str)
+				   : cell->value == member->cell.value;
 }
 
 static void set_value(const struct line *line, struct member *member, const struct cell *cell)
@@ -105,7 +100,7 @@ static void set_value(const struct line *line, struct member *member, const stru
 	append_json(g_string_truncate(member->json, member->key_length), value);
 	json_object_put(value);
 	member->cell = *cell;
-	if (has_text(cell))
+	if (cell_has_text(cell))
 		text_append(g_string_truncate(member->text, 0), cell->text, strlen(cell->text));
 }
 

@@ -61,7 +61,7 @@ static struct cell keep_cell(const struct batch *batch, struct cell *cell, const
 {
 	struct cell kept = *cell;
 
-	if (cell->type == CELL_TEXT || cell->type == CELL_LINES)
+	if (cell_has_text(cell))
 		kept.text = above && above->type == cell->type && !strcmp(above->text, cell->text)
 				    ? above->text
 				    : g_string_chunk_insert(batch->strings, cell->text);

@@ -165,12 +165,11 @@ static bool diagnose_burial(const struct owners *owners, map_id map, struct stri
 
 static enum finding_kind fault_of_name(const struct owners *owners, map_id map, uint64_t address)
 {
-	const struct map *whole = model_map(owners->model, map);
 	const struct location location = {
 		.address = address,
 		.mode = MODE_USER,
 		.group = model_map_group(owners->model, map),
-		.piece = { whole->start, whole->end, map },
+		.piece = map_as_piece(owners->model, map),
 	};
 	const struct name name = symbols_name(owners->symbols, owners->model, &location);
 

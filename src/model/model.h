@@ -226,6 +226,13 @@ static inline const struct file *file_of(const struct model *model, map_id map)
 	return model_file(model, model_map(model, map)->file);
 }
 
+static inline struct piece map_as_piece(const struct model *model, map_id id)
+{
+	const struct map *map = model_map(model, id);
+
+	return (struct piece){ map->start, map->end, id };
+}
+
 /* Events, in constant time. */
 
 enum event_kind model_event_kind(const struct model *model, event_id event);

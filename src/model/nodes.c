@@ -208,8 +208,7 @@ static struct plan plan_patch(struct node_pool *pool, const struct node *node,
 		compare_nodes(previous ? node_of_patch(pool, previous) : node->origin, node);
 	struct plan plan = { node->origin, previous ? previous->number + 1 : 1, changed };
 
-	/* Maps that come side by side change the same slots again, which need not lengthen the
-	 * line. */
+	/* Maps that come side by side change the same slots, and need not lengthen the line. */
 	if (previous && changed.at <= previous->at &&
 	    changed.at + changed.removed >= previous->at + previous->added) {
 		plan.base = previous->base;

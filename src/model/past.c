@@ -124,8 +124,7 @@ static void step_forward(struct model *model, struct view *view, map_id id, even
 	view->last = id;
 }
 
-/* Takes the next few changes up to @moment, so that their waits for memory overlap. False at the
- * last. */
+/* Takes a few changes towards @moment, whose waits for memory overlap. False once it is there. */
 static bool advance(struct model *model, struct view *view, struct moment moment)
 {
 	struct probe probes[PREFETCHED_CHANGES];

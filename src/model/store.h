@@ -42,8 +42,7 @@ struct event_facts {
 	map_id map;
 };
 
-/* An event's kind and, above it, its most interesting fixup. Bit fields could not be tested in
- * bulk. */
+/* An event's kind and, above it, its most interesting fixup. Bit fields are not vectorized. */
 typedef uint8_t event_class;
 
 enum {

@@ -38,21 +38,13 @@ static bool parse_ids(const char *text, int32_t *pid, int32_t *tid)
 	return parse_id(ids, pid) && parse_id(separator + 1, tid);
 }
 
-static int compare_tasks(const void *a, const void *b)
-{
-	const task_id first = *(const task_id *)a;
-	const task_id second = *(const task_id *)b;
-
-	return ORDER(first, second);
-}
-
 static void find_by_id(const struct model *model, int32_t pid, int32_t tid, GArray *found)
 {
 	for (task_id task = model_find_task(model, tid); task;
 	     task = model_task(model, task)->earlier_life)
 		if (pid == -1 || model_task(model, task)->pid == pid)
 			g_array_append_val(found, task);
-	g_array_sort(found, compare_tasks);
+	g_array_sort(found, order_uint32);
 }
 
 typedef bool name_match(const char *comm, const char *text);
@@ -199,8 +191,7 @@ static bool *match_files(const struct model *model, const char *name)
 	return is_named;
 }
 
-/* Segments can share a page of the file; an offset that people have is of code. Else the last wins.
- */
+/* Segments can share a page, and an offset that people have is of code. Else the last wins. */
 static void offer_piece(struct file_place *place, const struct piece *piece, enum presence presence)
 {
 	const struct map *map = model_map(place->model, piece->map);
@@ -233,12 +224,13 @@ static enum presence find_in_file(struct session *session, const char *name, uin
 
 	for (map_id id = model_group(model, group)->first_map; id;) {
 		const struct map *map = model_map(model, id);
+		const struct piece whole = map_as_piece(model, id);
 
 		if (map->event > moment)
 			break;
 		if (!progress_step(session_progress(session), N_("searching"), ++read, 0, error))
 			return NAME_CANCELLED;
-		offer_piece(&place, &(const struct piece){ map->start, map->end, id }, NAME_GONE);
+		offer_piece(&place, &whole, NAME_GONE);
 		id = map->next;
 	}
 	model_pieces(model, group, moment, present);

@@ -47,6 +47,11 @@ struct cell {
 	};
 };
 
+static inline bool cell_has_text(const struct cell *cell)
+{
+	return cell->type == CELL_TEXT || cell->type == CELL_LINES;
+}
+
 /* What a row names, for Enter to follow. Fields that do not apply are 0. */
 struct link {
 	event_id event;

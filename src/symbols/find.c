@@ -116,7 +116,7 @@ static void add_code_maps(struct quest *quest, group_id group, event_id event, u
 			if (places[map->file] <= of_other_groups)
 				places[map->file] = g_array_set_size(pieces, pieces->len + 1)->len;
 			g_array_index(pieces, struct piece, places[map->file] - 1) =
-				(struct piece){ map->start, map->end, id };
+				map_as_piece(quest->model, id);
 		}
 		id = map->next;
 	}

@@ -210,8 +210,10 @@ enum presence {
 enum presence symbols_find(struct symbols *symbols, struct model *model, group_id group,
 			   event_id event, const char *name, uint64_t *address, GError **error);
 
-/* Up to @limit names, of const char *, that start with @prefix: sorted, each once; none if
- * cancelled. */
+/*
+ * Up to @limit names, of const char *, that start with @prefix: sorted, each once. None if
+ * cancelled.
+ */
 GPtrArray *symbols_complete(struct symbols *symbols, struct model *model, group_id group,
 			    event_id event, const char *prefix, unsigned limit);
 

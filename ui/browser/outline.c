@@ -139,21 +139,13 @@ const struct branch *outline_parent(const struct outline *outline, const struct 
 	return branch->depth ? branch_at(outline, branch->parent) : NULL;
 }
 
-static int compare_places(const void *first, const void *second)
-{
-	const uint32_t a = *(const uint32_t *)first;
-	const uint32_t b = *(const uint32_t *)second;
-
-	return ORDER(a, b);
-}
-
 bool outline_find(const struct outline *outline, task_id task, size_t *row)
 {
 	guint found;
 
 	if (!task || task >= outline->places->len ||
 	    !g_array_binary_search(outline->shown, &g_array_index(outline->places, uint32_t, task),
-				   compare_places, &found))
+				   order_uint32, &found))
 		return false;
 	*row = found;
 	return true;

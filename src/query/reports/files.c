@@ -97,20 +97,12 @@ static void fill_judgement(struct row *row, const struct judgement *judgement)
 		row->mark = MARK_WARNING;
 }
 
-static int compare_tasks(const void *left, const void *right)
-{
-	const task_id a = *(const task_id *)left;
-	const task_id b = *(const task_id *)right;
-
-	return ORDER(a, b);
-}
-
 static struct json_object *json_pids(const struct model *model, const struct use *use)
 {
 	g_autoptr(GArray) processes = g_array_copy(use->processes);
 	struct json_object *pids = json_object_new_array();
 
-	g_array_sort(processes, compare_tasks);
+	g_array_sort(processes, order_uint32);
 	for (unsigned i = 0; i < MIN(processes->len, PIDS_MAX); i++)
 		json_object_array_add(
 			pids,

@@ -57,11 +57,6 @@ bool ownership_is_last_announced(const struct ownership *ownership);
 /* Whether an offset into the map's file means anything. */
 bool map_has_file_offset(const struct model *model, map_id map);
 
-static inline struct piece map_as_piece(const struct model *model, map_id map)
-{
-	return (struct piece){ model_map(model, map)->start, model_map(model, map)->end, map };
-}
-
 /* "0x1f00", for an argument of printf: hex_text(n).text. */
 struct hex_text {
 	char text[sizeof "0x" + 16];
